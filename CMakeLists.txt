@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.22)
+project(segue VERSION 0.1.0 DESCRIPTION "A terminal multiplexer that runs flows of coding agents" LANGUAGES CXX)
+
+option(SEGUE_TESTS "Build the tests and benchmarks" OFF)
+option(SEGUE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SEGUE_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/toolchain.cmake)
+include(cmake/libraries.cmake)
+include(cmake/targets.cmake)
+
+file(GLOB parts CONFIGURE_DEPENDS pty/CMakeLists.txt src/*/CMakeLists.txt man/CMakeLists.txt)
+if(SEGUE_TESTS)
+  enable_testing()
+  file(GLOB checks CONFIGURE_DEPENDS tests/*/CMakeLists.txt tests/unit/*/CMakeLists.txt bench/CMakeLists.txt)
+endif()
+foreach(part IN LISTS parts checks)
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,7 @@
+#include "base/version.h"
+
+namespace segue {
+
+std::string_view version() { return SEGUE_VERSION; }
+
+}  // namespace segue

@@ -1,0 +1,1 @@
+segue_test(base segue_base)
