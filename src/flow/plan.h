@@ -1,0 +1,52 @@
+// A flow with every default applied and every reference checked. It is what the journal keeps, so a flow runs the
+// same whatever later happens to its file, its roles or the settings.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "flow/flow.h"
+
+namespace segue::flow {
+
+/// The profile that `run` stages use.
+inline constexpr std::string_view shell_agent = "shell";
+
+/// How a terminal's program is started. Stages can share a terminal by default only if theirs are equal.
+struct Launch {
+  std::string agent;
+  std::string role;
+  std::string prompt;  // the role's prompt and the project's rules
+  std::string model;
+  std::string effort;
+  std::optional<Permissions> permissions;
+
+  bool operator==(const Launch&) const = default;
+};
+
+/// What the defaults make of one stage. Other stages are named by their index.
+struct Step {
+  Launch launch;
+  std::string fallback;
+  std::vector<size_t> after;
+  /// The stage whose terminal this one continues. Where the stage does not say `terminal`, this is only a preference:
+  /// it gets a new terminal if that one is held when it starts.
+  std::optional<size_t> continues;
+  std::string verify;  // with the project's check filled in
+  int retries = 0;
+  bool wants_diff = false;  // its role is handed the flow's changes
+
+  bool operator==(const Step&) const = default;
+};
+
+struct Plan {
+  Flow flow;                // every stage has its id
+  Params params;            // the defaults, overridden by --set
+  std::vector<Step> steps;  // one for each of flow.stages
+
+  bool operator==(const Plan&) const = default;
+};
+
+}  // namespace segue::flow
