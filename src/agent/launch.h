@@ -1,0 +1,45 @@
+// How an agent is started: its profile, filled in for one terminal. Nothing here touches the agent's own settings.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "agent/profiles.h"
+
+namespace segue::agent {
+
+struct LaunchContext {
+  Path segue;               // the `segue` program, which hooks and the report tool run
+  Path scratch;             // this terminal's own folder, owner-only
+  Environment environment;  // the flow's, with SEGUE_TERMINAL set
+  std::string uuid;         // fresh and random
+  std::string resume;       // a conversation to continue, if any
+};
+
+/// What a terminal's tracker has to know of the launch.
+struct Session {
+  std::string conversation;  // if it is known in advance
+  std::string model;
+  std::string preface;  // goes before the first instruction, where the agent takes no role prompt
+  std::string nonce;    // proves that a shell mark came from the shell
+};
+
+struct LaunchFile {
+  Path path;
+  std::string text;
+};
+
+struct CommandLine {
+  std::vector<std::string> argv;
+  Environment environment;        // the child's whole environment
+  std::vector<LaunchFile> files;  // to write first; each lies directly in the scratch folder
+  Session session;
+};
+
+/// Throws UserError for a setting that the profile cannot pass on, or a conversation that it cannot resume.
+CommandLine command_line(const Profile& profile, const flow::Launch& launch, const LaunchContext& context);
+
+/// Whether LaunchContext::resume may be set.
+bool can_resume(const Profile& profile);
+
+}  // namespace segue::agent
