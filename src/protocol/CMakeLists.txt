@@ -1,0 +1,1 @@
+segue_library(protocol segue_base)
