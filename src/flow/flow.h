@@ -46,6 +46,7 @@ struct Stage {
   std::string terminal;  // "new" or a stage's id
   std::string until;
   std::string verify;
+  bool uses_check = false;  // `verify = true`: the project's check
   std::optional<int> retries;
   bool approval = false;
   bool require_report = false;
@@ -70,7 +71,7 @@ struct Flow {
   std::string name;
   std::string description;
   AgentChoice choice;
-  Params params;  // with their defaults
+  Params params;  // with their defaults; one with an empty default must be given a value
   std::vector<Stage> stages;
   OnClose on_close;
 

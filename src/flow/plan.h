@@ -30,7 +30,8 @@ struct Launch {
 struct Step {
   Launch launch;
   std::string fallback;
-  std::vector<size_t> after;
+  std::vector<size_t> after;     // ascending
+  std::vector<size_t> mentions;  // whose outputs its instruction, command or check names; ascending
   /// The stage whose terminal this one continues. Where the stage does not say `terminal`, this is only a preference:
   /// it gets a new terminal if that one is held when it starts.
   std::optional<size_t> continues;
@@ -45,8 +46,17 @@ struct Plan {
   Flow flow;                // every stage has its id
   Params params;            // the defaults, overridden by --set
   std::vector<Step> steps;  // one for each of flow.stages
+  bool chained = false;     // another flow started it, so its `result` param is quoted material
 
   bool operator==(const Plan&) const = default;
 };
+
+std::optional<size_t> find_stage(const Flow& flow, std::string_view id);
+
+/// Like find_stage, but throws UserError with the nearest id.
+size_t stage_index(const Flow& flow, std::string_view id);
+
+/// The stages in the order they can run: each is in the wave after the last of those that it waits for.
+std::vector<std::vector<size_t>> waves(const Plan& plan);
 
 }  // namespace segue::flow

@@ -1,0 +1,127 @@
+// Text to TomlValue. This is the only file that knows toml++.
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "flow/diagnostic.h"
+#include "flow/limits.h"
+#include "flow/toml.h"
+
+namespace segue::flow {
+namespace {
+
+/// UTF-8 with no byte order mark, and with LF for each line's end.
+std::string normalized(std::string_view text, const std::string& name) {
+  if (text.size() > max_file_size) throw UserError(fmt::format("{} is larger than {} MiB", name, max_file_size >> 20));
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || text.substr(0, 2).find('\0') != text.npos) {
+    throw UserError(name + ": this file is UTF-16 or UTF-32; save it as UTF-8");
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::string plain;
+  plain.reserve(text.size());
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '\r') {
+      plain += text[i];
+    } else if (i + 1 == text.size() || text[i + 1] != '\n') {
+      plain += '\n';
+    }
+  }
+  return plain;
+}
+
+/// What to do about the slips that people make most, by a part of the parser's complaint.
+std::string_view advice(std::string_view complaint) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> known{{
+      {"utf-8", "; save the file as UTF-8"},
+      {"escape sequence", "; write a backslash twice, or put the text in 'single quotes'"},
+      {"redefine existing table", "; a table that repeats, such as [[stage]], takes double brackets"},
+      {"while parsing string", "; close the quote, or put text of several lines in \"\"\"triple quotes\"\"\""},
+      {"while parsing value", "; text goes in straight \"quotes\""},
+      {"while parsing boolean", "; text goes in straight \"quotes\""},
+      {"while parsing floating-point", "; text goes in straight \"quotes\""},
+  }};
+  for (const auto& [part, fix] : known) {
+    if (complaint.find(part) != std::string_view::npos) return fix;
+  }
+  return "";
+}
+
+}  // namespace
+
+class TomlParser {
+ public:
+  TomlParser(std::string_view text, std::string name) {
+    std::string plain = normalized(text, name);
+    file_ = std::make_shared<const TomlValue::File>(TomlValue::File{std::move(name), std::move(plain)});
+    line_starts_.push_back(0);
+    for (size_t i = 0; i < file_->text.size(); ++i) {
+      const auto byte = static_cast<unsigned char>(file_->text[i]);
+      const size_t letters = i - extra_bytes_.size();
+      if ((byte & 0xC0U) == 0x80U) extra_bytes_.push_back(letters);
+      if (byte == '\n') line_starts_.push_back(letters + 1);
+    }
+  }
+
+  TomlValue parse() const {
+    try {
+      return convert(toml::parse(file_->text), "", 0);
+    } catch (const toml::parse_error& error) {
+      const std::string_view complaint = error.description();
+      const size_t colon = complaint.find(": ");
+      const std::string_view cause = complaint.substr(colon == std::string_view::npos ? 0 : colon + 2);
+      throw UserError(point_at(file_->name, file_->text, offset(error.source().begin),
+                               fmt::format("not valid TOML: {}{}", cause, advice(complaint))));
+    }
+  }
+
+ private:
+  /// toml++ counts columns in characters.
+  size_t offset(toml::source_position position) const {
+    if (!position) return 0;
+    const size_t letters = line_starts_[std::min<size_t>(position.line, line_starts_.size()) - 1] + position.column - 1;
+    const auto extra = std::ranges::upper_bound(extra_bytes_, letters) - extra_bytes_.begin();
+    return std::min(letters + static_cast<size_t>(extra), file_->text.size());
+  }
+
+  TomlValue convert(const toml::node& node, std::string_view key, size_t key_begin) const {
+    using enum TomlValue::Kind;
+    TomlValue value;
+    value.key_ = key;
+    value.file_ = file_;
+    value.key_begin_ = key_begin;
+    value.begin_ = offset(node.source().begin);
+    value.end_ = std::max(value.begin_, offset(node.source().end));
+    if (const toml::table* entries = node.as_table()) {
+      value.children_.reserve(entries->size());
+      for (const auto& [name, entry] : *entries) {
+        value.children_.push_back(convert(entry, name.str(), offset(name.source().begin)));
+      }
+      std::ranges::sort(value.children_, {}, &TomlValue::key_begin_);
+    } else if (const toml::array* items = node.as_array()) {
+      value.kind_ = list;
+      value.children_.reserve(items->size());
+      for (const toml::node& item : *items) value.children_.push_back(convert(item, key, key_begin));
+    } else if (node.is_string()) {
+      value.kind_ = text;
+      value.text_ = node.as_string()->get();
+    } else {
+      value.kind_ = node.is_integer() ? integer : node.is_boolean() ? boolean : node.is_number() ? decimal : date;
+      value.text_ = file_->text.substr(value.begin_, value.end_ - value.begin_);  // so that 3.10 stays 3.10
+      if (node.is_integer()) value.text_ = std::to_string(node.as_integer()->get());
+    }
+    return value;
+  }
+
+  std::shared_ptr<const TomlValue::File> file_;
+  std::vector<size_t> line_starts_;  // in characters
+  std::vector<size_t> extra_bytes_;  // for each byte that continues a character, how many characters have begun
+};
+
+TomlValue parse_toml(std::string_view text, std::string name) { return TomlParser(text, std::move(name)).parse(); }
+
+TomlValue read_toml(const Path& path) { return parse_toml(read_file(path, max_file_size), path.string()); }
+
+}  // namespace segue::flow
