@@ -1,0 +1,11 @@
+"""What the end-to-end tests and the benchmarks share.
+
+instance   a private Segue: scratch home, git project, commands and their JSON
+flows      flow files from dictionaries
+waiting    waiting for a condition
+processes  what /proc says of a process
+tmux       an outer terminal for the workspace
+scripted   a scripted agent that logs what it received
+mock       a model server for the real agent CLIs
+offline    the real agent CLIs, in a sandbox with no network
+"""
