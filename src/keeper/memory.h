@@ -37,7 +37,7 @@ class Memory {
   std::vector<std::string> names() const;
 
  private:
-  struct Entry;
+  struct Directory;
   struct Region {
     size_t slot = 0;
     std::span<std::byte> bytes;  // empty until it is opened
@@ -47,7 +47,7 @@ class Memory {
   void free_slot(size_t slot);
 
   Fd file_;
-  Entry* directory_;
+  Directory* directory_;
   std::map<std::string, Region, std::less<>> regions_;
   std::vector<size_t> free_slots_;
 };

@@ -32,6 +32,8 @@ class Note {
   std::optional<std::string> load(uint64_t max_tag = std::numeric_limits<uint64_t>::max());
 
  private:
+  char* bytes_of(std::ptrdiff_t index) const;
+
   std::span<std::byte> region_;
 };
 

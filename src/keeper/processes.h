@@ -38,8 +38,8 @@ struct Tree {
   pid_t root = 0;  // a child of the keeper, and so the leader of a session. It may have ended.
   bool spare_root = false;
   std::vector<Process> spared;  // earlier children of the root: left alone, with their groups and descendants
-  pid_t keeper = 0;             // its orphans belong to the work if they are in the root's session or carry `mark`
-  std::string mark;             // NAME=VALUE in an environment; empty matches none
+  pid_t keeper = 0;  // if given, its orphans belong to the work if they are in the root's session or carry `mark`
+  std::string mark;  // NAME=VALUE in an environment; empty matches none
 };
 
 /// The living members, parents first. It reads only the root, the keeper's children and what is below the members.

@@ -60,7 +60,6 @@ class Writer {
   std::condition_variable wake_;
   std::vector<Batch> waiting_;
   Ticket submitted_ = 0;
-  bool due_ = false;  // an attempt has been asked for
   bool failed_ = false;
   bool closing_ = false;
   Counters counters_;

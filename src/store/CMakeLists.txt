@@ -1,0 +1,1 @@
+segue_library(store segue_base PkgConfig::sqlite Threads::Threads)
