@@ -13,9 +13,11 @@ std::string describe_start(const Plan& plan, size_t index);
 std::string describe_done(const Plan& plan, size_t index);
 /// "new terminal", "same terminal as review".
 std::string describe_terminal(const Plan& plan, size_t index);
-/// "claude (opus) as reviewer, read-only", "shell".
+/// "claude as reviewer (opus, read-only)", "shell".
 std::string describe_agent(const Plan& plan, size_t index);
 
+/// "3 stages in 2 waves".
+std::string plan_summary(const Plan& plan);
 /// The waves, with each stage's lines. It ends with a newline.
 std::string plan_text(const Plan& plan);
 /// {"name", "params", "waves": [[ID]], "stages": [{"id", "agent", "role", "after", "continues", "done_when", ...}]}

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "flow/spelling.h"
 
 namespace segue::flow {
 namespace {
@@ -21,11 +22,7 @@ std::string shown(std::string_view text) {
 /// Columns on a screen. `text` is valid UTF-8.
 size_t width(std::string_view text) {
   size_t columns = 0;
-  for (utf8proc_int32_t letter = 0; !text.empty();) {
-    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-    text.remove_prefix(static_cast<size_t>(utf8proc_iterate(bytes, std::ssize(text), &letter)));
-    columns += static_cast<size_t>(utf8proc_charwidth(letter));
-  }
+  while (!text.empty()) columns += static_cast<size_t>(utf8proc_charwidth(take_letter(text)));
   return columns;
 }
 

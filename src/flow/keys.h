@@ -1,5 +1,5 @@
 // The keys of a stage, a flow, a role and the settings. Files, the command line and the workspace's forms all go
-// through one table for each, so they accept and refuse the same things. T is Stage, Flow, Role or Settings.
+// through one table for each, so they accept and refuse the same things. T is Stage, Flow, OnClose, Role or Settings.
 #pragma once
 
 #include <string>
@@ -35,6 +35,10 @@ void set_key(T& target, std::string_view key, std::string_view text);
 /// The text that set_key takes back. It is empty where the key is not given.
 template <class T>
 std::string get_key(const T& source, std::string_view key);
+
+/// Throws UserError if a key holds what set_key would refuse, as a value from JSON can.
+template <class T>
+void check_keys(const T& source);
 
 /// Sets each key of a TOML table, but for `others`, which the caller reads.
 template <class T>

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.h"
 #include "base/home.h"
 #include "flow/flow_file.h"
 #include "flow/plan.h"
@@ -20,6 +21,12 @@ struct Agents {
   std::string preferred;           // for a stage with no agent named anywhere; empty if none is installed
   /// Throws UserError if a known agent cannot be started so. Called once for each distinct launch; may be empty.
   std::function<void(const Launch&)> check;
+};
+
+/// No role, routine or flow has the name, as against one whose file is broken.
+class UnknownName : public UserError {
+ public:
+  using UserError::UserError;
 };
 
 /// A role or a routine. A file that cannot be read has its `error`, and a default value.
@@ -43,6 +50,7 @@ class Library {
   Settings settings() const;
   /// One file's settings alone.
   Settings settings(Scope scope) const;
+  Path settings_file(Scope scope) const { return folder(scope) / "settings.toml"; }
   /// Keeps the rest of the file, comments too. Empty text removes the key.
   void write_setting(Scope scope, std::string_view key, std::string_view text) const;
 
@@ -63,11 +71,20 @@ class Library {
   Path save_routine(Scope scope, std::string_view name, const Flow& flow) const;
   Path remove_routine(std::string_view name) const;
 
-  /// A file, relative to `folder`; or else the name of one in .segue/flows/, or of a routine.
+  /// The name of a flow in .segue/flows/ or of a routine; or else a file, relative to `folder`.
   LoadedFlow find_flow(std::string_view name, const Path& folder) const;
 
  private:
   Path folder(Scope scope) const;
+  Path rules_file() const { return folder(Scope::project) / "rules.md"; }
+  void write(Scope scope, const Path& path, std::string_view text) const;
+  void confine(Scope scope, const Path& path) const;
+  /// The TOML files in the folder `shelf` of every scope, not yet read.
+  template <class T>
+  std::vector<Entry<T>> shelved(std::string_view shelf) const;
+  Path shelve(Scope scope, std::string_view shelf, std::string_view name, std::string_view text) const;
+  template <class T>
+  Path unshelve(std::string_view what, const Entry<T>& entry) const;
 
   Path config_;
   Path root_;

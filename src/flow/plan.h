@@ -51,6 +51,9 @@ struct Plan {
   bool operator==(const Plan&) const = default;
 };
 
+/// Gives each stage with no id its position, from 1.
+void number_stages(Flow& flow);
+
 std::optional<size_t> find_stage(const Flow& flow, std::string_view id);
 
 /// Like find_stage, but throws UserError with the nearest id.

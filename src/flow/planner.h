@@ -30,6 +30,7 @@ class MissingParams : public UserError {
 struct PlanOptions {
   Params values;                      // from --set
   std::optional<std::string> result;  // of the flow that starts this one
+  Path folder;  // where it runs; if given, the flow that it starts when it closes is looked for now
   /// The plan will be read and not run, so it can do without params' values, the project's check and a default agent.
   bool preview = false;
 };

@@ -148,6 +148,12 @@ void TomlValue::fail_at_key(std::string_view message) const {
   throw UserError(file_ ? point_at(file_->name, file_->text, key_begin_, message) : printable(message));
 }
 
+std::string TomlValue::file_with(std::string_view line) const {
+  const std::string& text = file_->text;
+  const bool blank = line.empty() && text[end_] == '\n';
+  return text.substr(0, key_begin_).append(line).append(text, end_ + (blank ? 1 : 0));
+}
+
 std::string unknown(std::string_view what, std::string_view name, const std::vector<std::string>& known) {
   constexpr size_t most_listed = 24;
   const std::string start = fmt::format("unknown {} '{}'", what, summary_line(name, max_name_size));

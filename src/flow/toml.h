@@ -63,6 +63,9 @@ class TomlValue {
   [[noreturn]] void fail(std::string_view message, std::string_view part = {}) const;
   [[noreturn]] void fail_at_key(std::string_view message) const;
 
+  /// The whole file, with `line` in place of this key and its value. A line that is left blank goes.
+  std::string file_with(std::string_view line) const;
+
  private:
   friend class TomlParser;
   struct File {

@@ -9,28 +9,10 @@
 #include "flow/diagnostic.h"
 #include "flow/limits.h"
 #include "flow/toml.h"
+#include "flow/user_text.h"
 
 namespace segue::flow {
 namespace {
-
-/// UTF-8 with no byte order mark, and with LF for each line's end.
-std::string normalized(std::string_view text, const std::string& name) {
-  if (text.size() > max_file_size) throw UserError(fmt::format("{} is larger than {} MiB", name, max_file_size >> 20));
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || text.substr(0, 2).find('\0') != text.npos) {
-    throw UserError(name + ": this file is UTF-16 or UTF-32; save it as UTF-8");
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  std::string plain;
-  plain.reserve(text.size());
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '\r') {
-      plain += text[i];
-    } else if (i + 1 == text.size() || text[i + 1] != '\n') {
-      plain += '\n';
-    }
-  }
-  return plain;
-}
 
 /// What to do about the slips that people make most, by a part of the parser's complaint.
 std::string_view advice(std::string_view complaint) {
@@ -54,7 +36,9 @@ std::string_view advice(std::string_view complaint) {
 class TomlParser {
  public:
   TomlParser(std::string_view text, std::string name) {
-    std::string plain = normalized(text, name);
+    if (text.size() > max_file_size)
+      throw UserError(fmt::format("{} is larger than {} MiB", name, max_file_size >> 20));
+    std::string plain = UserText::decode(text, name).text;
     file_ = std::make_shared<const TomlValue::File>(TomlValue::File{std::move(name), std::move(plain)});
     line_starts_.push_back(0);
     for (size_t i = 0; i < file_->text.size(); ++i) {
