@@ -3,6 +3,8 @@
 instance   a private Segue: scratch home, git project, commands and their JSON
 flows      flow files from dictionaries
 waiting    waiting for a condition
+gate       holding a shell stage at a known point
+faults     killing the server at an exact step, and filling its disk
 processes  what /proc says of a process
 tmux       an outer terminal for the workspace
 scripted   a scripted agent that logs what it received

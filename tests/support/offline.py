@@ -20,6 +20,7 @@ PROGRAMS = {
     "gemini": ".bin/gemini",
     "opencode": "opencode-linux-x64/bin/opencode",
 }
+INTERRUPT = {"claude": ["Escape"], "codex": ["Escape"], "gemini": ["Escape"], "opencode": ["Escape", "Escape"]}
 KEY = "mock-key-00000000000000000000"
 
 

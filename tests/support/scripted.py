@@ -20,32 +20,62 @@ from support.scripted_agent.agent import main
 main()
 """
 
+LAUNCH = """
+[launch]
+new = ["--session-id", "{{uuid}}"]
+resume = ["--resume", "{{conversation}}"]
+model = ["--model", "{{model}}"]
+effort = ["--effort", "{{effort}}"]
+prompt = ["--prompt", "{{prompt}}"]
+permissions.read-only = ["--permissions", "read-only"]
+permissions.ask = ["--permissions", "ask"]
+permissions.edit = ["--permissions", "edit"]
+permissions.full = ["--permissions", "full"]
+"""
+
 SCREEN_RULES = r"""
 [screen]
-ready = '^  \? for shortcuts$'
-working = '^  .*esc to interrupt$'
-blocked = '^┃ (.*\?)$'
+ready = '^  \? for shortcuts'
+working = '^  .*esc to interrupt'
+blocked = '^┃ (.*\?)'
+input = '^─+ ?\n>((?:.*\n)+?)(?=─)'
+settle = "100ms"
+"""
+
+HOOK_RULES = """
+[hooks]
+conversation = "session_id"
+events = [
+  { when = { hook_event_name = "SessionStart" }, means = "session" },
+  { when = { hook_event_name = "UserPromptSubmit" }, means = "prompt", text = "prompt" },
+  { when = { hook_event_name = "PermissionRequest" }, means = "blocked" },
+  { when = { hook_event_name = "PostToolUse" }, means = "unblocked" },
+  { when = { hook_event_name = "StopFailure" }, means = "failure", text = "last_assistant_message" },
+  { when = { "background_tasks.0.status" = "running" }, means = "background" },
+  { when = { hook_event_name = "Stop" }, means = "stop", text = "last_assistant_message" },
+]
 """
 
 
 class ScriptedAgents:
-    """Adds the agents scripted-screen, scripted-status and scripted-hooks."""
+    """Adds the agents NAME-screen, NAME-status and NAME-hooks, which share one log."""
 
-    def __init__(self, segue: Segue) -> None:
+    def __init__(self, segue: Segue, name: str = "scripted") -> None:
         self.segue = segue
-        self.folder = segue.root / "scripted"
+        self.folder = segue.root / name
         self.folder.mkdir()
         self.program = self.folder / "scripted-agent"
         self.program.write_text(LAUNCHER)
         self.program.chmod(0o755)
         for signals in SIGNALS:
-            self.add(f"scripted-{signals}", signals)
+            self.add(f"{name}-{signals}", signals)
 
-    def add(self, name: str, signals: str, options: Sequence[str] = ()) -> str:
-        """Adds a profile whose agent gets these further options, such as --start. Returns `name`."""
+    def add(self, name: str, signals: str, options: Sequence[str] = (), wrapper: Sequence[str] = ()) -> str:
+        """Adds a profile whose agent gets more options, such as --start, or is run by `wrapper`. Returns `name`."""
         speaks = {"status": ["--status", "on"], "hooks": ["--hook", str(self.segue.program)]}.get(signals, [])
-        keys = {"command": [str(self.program), str(self.folder), *speaks, *options]}
-        self.segue.add_profile(name, toml_keys(keys) + ("" if signals == "status" else SCREEN_RULES))
+        rules = {"screen": SCREEN_RULES, "hooks": SCREEN_RULES + HOOK_RULES}.get(signals, "")
+        command = [*wrapper, str(self.program), str(self.folder), *speaks, *options]
+        self.segue.add_profile(name, toml_keys({"command": command}) + LAUNCH + rules)
         return name
 
     def open_gate(self, name: str) -> None:
