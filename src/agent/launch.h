@@ -20,8 +20,14 @@ struct LaunchContext {
 struct Session {
   std::string conversation;  // if it is known in advance
   std::string model;
-  std::string preface;  // goes before the first instruction, where the agent takes no role prompt
-  std::string nonce;    // proves that a shell mark came from the shell
+  // Where the agent takes no system prompt:
+  std::string preface;      // goes before the first instruction
+  std::string report_note;  // goes after an instruction that requires a report
+  // For the shell:
+  std::string nonce;  // proves that a mark came from the shell
+  std::string scratch;
+
+  bool operator==(const Session&) const = default;
 };
 
 struct LaunchFile {

@@ -1,0 +1,1 @@
+segue_library(agent segue_flow segue_pty)

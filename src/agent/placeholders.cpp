@@ -1,0 +1,48 @@
+#include "agent/placeholders.h"
+
+#include <vector>
+
+#include "agent/payload.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "flow/toml.h"
+
+namespace segue::agent {
+namespace {
+
+std::string value_of(std::string_view placeholder, const Values& values) {
+  const std::vector<std::string_view> parts = split(placeholder, '|');
+  const auto found = values.find(parts.front());
+  if (found == values.end()) {
+    std::vector<std::string> known;
+    for (const auto& [name, value] : values) known.push_back(name);
+    throw UserError(flow::unknown("placeholder", parts.front(), known));
+  }
+  std::string value = found->second;
+  for (const std::string_view filter : std::span(parts).subspan(1)) {
+    if (filter != "shell" && filter != "json") throw UserError(flow::unknown("filter", filter, {"json", "shell"}));
+    value = filter == "shell" ? shell_quote(value) : json_string(value);
+  }
+  return value;
+}
+
+}  // namespace
+
+std::string fill(std::string_view text, const Values& values) {
+  static const Pattern placeholder(R"(\{\{(\w[\w|]*)\}\})");
+  std::string filled;
+  size_t done = 0;
+  while (const std::optional<Match> match = placeholder.find(text, done)) {
+    filled += text.substr(done, match->begin - done);
+    filled += value_of(match->groups.front(), values);
+    done = match->end;
+  }
+  return filled += text.substr(done);
+}
+
+Values launch_placeholders() {
+  return {{"segue", ""},  {"scratch", ""}, {"uuid", ""},   {"nonce", ""},
+          {"model", ""},  {"effort", ""},  {"prompt", ""}, {"conversation", ""}};
+}
+
+}  // namespace segue::agent

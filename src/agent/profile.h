@@ -1,0 +1,111 @@
+// All that differs between agents, as segue-agent(5) describes it. Texts may hold {{placeholders}} (placeholders.h).
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "agent/profiles.h"
+#include "base/names.h"
+#include "base/pattern.h"
+#include "base/time.h"
+
+namespace segue::agent {
+
+using Rule = std::optional<Pattern>;
+using NamedTexts = std::map<std::string, std::string>;
+
+/// How one setting is passed on.
+struct Option {
+  std::vector<std::string> arguments;
+  NamedTexts environment;
+};
+
+struct LaunchRules {
+  Option always;
+  std::optional<Option> fresh;  // for a new conversation
+  std::optional<Option> resume;
+  std::optional<Option> model;
+  std::optional<Option> effort;
+  std::optional<Option> prompt;
+  std::map<flow::Permissions, Option> permissions;
+  std::string report_note;  // tells the agent of its report tool
+  std::vector<std::string> unset;
+  NamedTexts files;
+};
+
+enum class InputStyle {
+  paste,   // one paste
+  lines,   // a paste for each line, where a long one would reach the model marked as pasted
+  script,  // the shell: a line that runs a script
+};
+constexpr auto names(InputStyle) { return std::array{"paste", "lines", "script"}; }
+
+/// Text put in at the first match, so that the agent does not take the instruction for a command or a completion.
+struct Escape {
+  Pattern at;
+  std::string insert;
+};
+
+struct InputRules {
+  InputStyle style = InputStyle::paste;
+  Duration gap{};  // from the paste's echo to Enter
+  std::vector<Escape> escapes;
+};
+
+struct StateRules {
+  Rule ready;
+  Rule working;
+  Rule blocked;
+
+  bool any() const { return ready || working || blocked; }
+};
+
+struct ScreenRules : StateRules {
+  Rule input;  // group 1 is what the input box holds
+  // These three read the text of a turn.
+  Rule reply;
+  Rule error;
+  Rule interrupted;
+  Duration settle{250};
+
+  bool any() const { return StateRules::any() || input; }
+  bool knows_ready() const { return ready || input; }
+};
+
+enum class HookMeaning { session, prompt, blocked, unblocked, question, background, stop, failure, interrupt };
+constexpr auto names(HookMeaning) {
+  return std::array{"session",    "prompt", "blocked", "unblocked", "question",
+                    "background", "stop",   "failure", "interrupt"};
+}
+
+/// Fields are paths into a hook's JSON, such as "tool_input.questions.0.question".
+struct HookRule {
+  std::vector<std::pair<std::string, Pattern>> when;
+  HookMeaning means = HookMeaning::session;
+  std::string text;
+};
+
+struct HookRules {
+  std::string conversation;
+  std::string model;
+  std::vector<HookRule> events;  // the first that matches counts
+};
+
+struct Profile {
+  std::string name;
+  std::vector<std::string> command;
+  std::vector<std::string> version;  // a command that prints it
+  LaunchRules launch;
+  InputRules input;
+  StateRules title;
+  ScreenRules screen;
+  HookRules hooks;
+  Rule usage_limit;   // tells a limit from other errors
+  NamedTexts extras;  // by path under the user's home
+
+  bool is_shell() const { return input.style == InputStyle::script; }
+};
+
+}  // namespace segue::agent

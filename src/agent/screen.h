@@ -1,0 +1,43 @@
+// What a profile's screen rules make of the screen as it is now.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "agent/profile.h"
+#include "pty/terminal.h"
+
+namespace segue::agent {
+
+struct ScreenReading {
+  bool ready = false;  // the prompt or input box is there, whatever it holds
+  bool working = false;
+  bool blocked = false;
+  std::string dialog;
+  std::optional<std::string> box;  // what the input box holds, if the rules can tell
+  bool cursor_at_start = false;    // of the box
+  std::string before_cursor;       // the rows down to the cursor
+  size_t hash = 0;
+
+  bool operator==(const ScreenReading&) const = default;
+};
+
+ScreenReading read_screen(const ScreenRules& rules, const pty::Terminal& terminal);
+
+/// Changes with the screen's words and as it scrolls, but not with a spinner or a timer.
+size_t words_hash(const pty::Terminal& terminal);
+
+/// The match that begins on the lowest line.
+std::optional<Match> last_match(const Pattern& pattern, std::string_view text);
+
+/// The first group that took part, or else the match's lines; on one line.
+std::string matched_words(std::string_view text, const Match& match);
+
+/// `text` without white space and box drawing, so that it compares equal however it was wrapped or framed.
+std::string squeezed(std::string_view text);
+
+/// The length of the white space or box drawing character that `text` begins with, or 0.
+size_t filler_length(std::string_view text);
+
+}  // namespace segue::agent
