@@ -16,7 +16,7 @@ std::vector<LaunchFile> extras_of(const Profile& profile, const Path& segue, con
   std::vector<LaunchFile> files;
   for (const auto& [path, text] : profile.extras) {
     if (home == environment.end() || home->second.empty()) throw UserError("HOME is not set");
-    files.push_back({Path(home->second) / path, fill(text, {{"segue", segue}})});
+    files.push_back({Path(home->second) / path, fill(text, program_placeholders(segue))});
   }
   return files;
 }

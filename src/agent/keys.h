@@ -10,7 +10,7 @@ enum class Stroke {
   text,     // puts something in the box: a character, a paste, a line from history
   refusal,  // the letter n: text in a box, and "no" in a dialog
   erase,
-  clear,      // Ctrl-U
+  clear,  // Ctrl-U
   enter,
   escape,
   interrupt,  // Ctrl-C

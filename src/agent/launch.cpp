@@ -13,24 +13,10 @@ namespace segue::agent {
 namespace {
 
 /// With these, a program would take Segue's terminal for the one that the flow was started from.
-constexpr std::array outer_terminal = {"TMUX",
-                                       "TMUX_PANE",
-                                       "STY",
-                                       "ZELLIJ*",
-                                       "TERM_PROGRAM*",
-                                       "TERM_SESSION_ID",
-                                       "TERMINAL_EMULATOR",
-                                       "LC_TERMINAL*",
-                                       "KITTY_*",
-                                       "WEZTERM_*",
-                                       "GHOSTTY_*",
-                                       "ITERM_*",
-                                       "ALACRITTY_*",
-                                       "KONSOLE_*",
-                                       "VTE_VERSION",
-                                       "WT_SESSION",
-                                       "COLUMNS",
-                                       "LINES"};
+constexpr std::array outer_terminal = {
+    "TMUX",         "TMUX_PANE",  "STY",       "ZELLIJ*",   "TERM_PROGRAM*", "TERM_SESSION_ID", "TERMINAL_EMULATOR",
+    "LC_TERMINAL*", "KITTY_*",    "WEZTERM_*", "GHOSTTY_*", "ITERM_*",       "ALACRITTY_*",     "KONSOLE_*",
+    "VTE_VERSION",  "WT_SESSION", "COLUMNS",   "LINES"};
 
 /// A name that ends in * stands for all that begin so.
 void unset(Environment& environment, std::string_view name) {
@@ -81,8 +67,7 @@ CommandLine command_line(const Profile& profile, const flow::Launch& launch, con
                                .model = launch.model,
                                .nonce = sha256_hex(context.uuid).substr(0, 16),
                                .scratch = context.scratch}};
-  Values values = launch_placeholders();
-  values["segue"] = context.segue;
+  Values values = launch_placeholders(context.segue);
   values["scratch"] = context.scratch;
   values["uuid"] = context.uuid;
   values["nonce"] = line.session.nonce;

@@ -40,9 +40,14 @@ std::string fill(std::string_view text, const Values& values) {
   return filled += text.substr(done);
 }
 
-Values launch_placeholders() {
-  return {{"segue", ""},  {"scratch", ""}, {"uuid", ""},   {"nonce", ""},
-          {"model", ""},  {"effort", ""},  {"prompt", ""}, {"conversation", ""}};
+Values program_placeholders(const Path& segue) {
+  return {{"segue", segue}, {"hook", shell_quote(segue.string()) + " hook"}};
+}
+
+Values launch_placeholders(const Path& segue) {
+  Values values = program_placeholders(segue);
+  for (const char* name : {"scratch", "uuid", "nonce", "conversation", "model", "effort", "prompt"}) values[name] = "";
+  return values;
 }
 
 }  // namespace segue::agent

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/files.h"
+
 namespace segue::agent {
 
 using Values = std::map<std::string, std::string, std::less<>>;
@@ -13,7 +15,10 @@ using Values = std::map<std::string, std::string, std::less<>>;
 /// Expands once, so a value is never read as a placeholder. Throws UserError for an unknown name or filter.
 std::string fill(std::string_view text, const Values& values);
 
-/// Each name that a launch gives a value, with none.
-Values launch_placeholders();
+/// {{segue}} and {{hook}}, which are all that extras have.
+Values program_placeholders(const Path& segue = {});
+
+/// Those, and each other name of a launch with no value yet.
+Values launch_placeholders(const Path& segue = {});
 
 }  // namespace segue::agent

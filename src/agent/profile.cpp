@@ -157,7 +157,7 @@ NamedTexts read_extras(const TomlValue& table) {
       file.fail_at_key("an extra is a file under the home folder, such as \".my-agent/hooks.json\"");
     }
   }
-  return read_texts(table, {{"segue", ""}});
+  return read_texts(table, program_placeholders());
 }
 
 }  // namespace

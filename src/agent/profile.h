@@ -9,6 +9,7 @@
 #include "agent/profiles.h"
 #include "base/names.h"
 #include "base/pattern.h"
+#include "base/text.h"
 #include "base/time.h"
 
 namespace segue::agent {

@@ -16,6 +16,8 @@ struct Delivery {
   SharedText text;    // an instruction; for the shell, the path of the script to run
   std::string until;  // if set, the turn is done when its own output matches
   bool require_report = false;
+
+  bool operator==(const Delivery&) const = default;
 };
 
 /// How far a delivery has come. It only moves forward.

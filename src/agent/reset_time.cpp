@@ -26,8 +26,9 @@ std::optional<Time> after_a_while(std::string_view message, Time now) {
 }
 
 std::optional<Time> at_a_time(std::string_view message, Time now) {
-  static const Pattern clock(R"(\b(?:again|resets?) (?:at |on )?(?:([a-z]{3})[a-z]* (\d\d?)[a-z]*,? (?:\d{4},? )?(?:at )?)?)"
-                             R"((\d\d?)(?=:\d\d| ?[ap]m)(?::(\d\d))? ?([ap]m)?)");
+  static const Pattern clock(
+      R"(\b(?:again|resets?) (?:at |on )?(?:([a-z]{3})[a-z]* (\d\d?)[a-z]*,? (?:\d{4},? )?(?:at )?)?)"
+      R"((\d\d?)(?=:\d\d| ?[ap]m)(?::(\d\d))? ?([ap]m)?)");
   constexpr std::string_view months = "jan feb mar apr may jun jul aug sep oct nov dec";
   const std::optional<Match> match = clock.find(message);
   if (!match) return std::nullopt;

@@ -1,0 +1,155 @@
+// Who may type, and when. An instruction is pasted once. Enter follows in a write of its own, when the paste has shown
+// in the input box and the screen has been read again: a dialog that opened meanwhile gets no key.
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "agent/machine.h"
+#include "agent/typing.h"
+
+namespace segue::agent {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration typing_pause = 1s;  // after which the person's keys have shown, and they are taken to have stopped
+constexpr Duration hold_input_at_most = 3s;
+constexpr Duration first_enter_again = 1s;
+constexpr int max_enters = 3;
+// Where no rule knows the input box, how long the screen must rest for Enter to follow a paste that is not seen on it.
+constexpr Duration after_unknown_echo = 400ms;
+constexpr Duration after_no_echo = 2s;
+constexpr Duration when_never_echoed = 100ms;
+
+}  // namespace
+
+bool Tracker::Machine::holds_input() const { return facts_.writing || (job_.step == Step::pasted && !job_.released); }
+
+void Tracker::Machine::person_typed(std::string_view input) {
+  if (screen_ && !terminal_.modes().frame_open && screen_bytes_ != terminal_.bytes_fed()) {
+    look_now();
+    update_view();
+  }
+  for (const Stroke stroke : strokes_of(input)) person_struck(stroke);
+}
+
+void Tracker::Machine::person_struck(Stroke stroke) {
+  const bool in_dialog = view_.activity == Activity::blocked;
+  if (stroke == Stroke::escape || stroke == Stroke::interrupt || (in_dialog && stroke == Stroke::refusal)) {
+    // No agent has a hook for every way of stopping it, so from here the other signals decide.
+    turn_.cancelled = job_.step == Step::running;
+    if (sensed_.hook != HookLevel::background) sensed_.hook = std::min(sensed_.hook, HookLevel::idle);
+  } else if (in_dialog && stroke != Stroke::other && sensed_.hook == HookLevel::blocked) {
+    sensed_.hook = HookLevel::working;
+  }
+  if (in_dialog) return;
+
+  clocks_.typed = now_;
+  facts_.draft.touched = true;
+  switch (stroke) {
+    case Stroke::text:
+    case Stroke::refusal: ++clocks_.characters; break;
+    case Stroke::erase: clocks_.characters = std::max(clocks_.characters - 1, 0); break;
+    case Stroke::enter:
+      turn_.cancelled = false;
+      if (job_.step == Step::pasted) job_.step = Step::submitted;
+      [[fallthrough]];
+    case Stroke::interrupt:
+      facts_.draft.touched = profile_->is_shell();  // whose line is only over at the next prompt
+      [[fallthrough]];
+    case Stroke::clear: clocks_.characters = 0; break;
+    case Stroke::escape:
+    case Stroke::other: break;
+  }
+  facts_.draft.has_text = clocks_.characters > 0;
+  if (stroke != Stroke::other && (job_.step == Step::pasted || job_.step == Step::submitted)) job_.edited = true;
+}
+
+bool Tracker::Machine::person_is_typing() { return clocks_.typed && !waited(*clocks_.typed, typing_pause); }
+
+bool Tracker::Machine::has_draft() const {
+  if (profile_->is_shell()) {
+    // Output of a background job also lands after the prompt, so the screen alone does not tell.
+    return facts_.draft.touched && (terminal_.mark() != sensed_.shell_input ||
+                                    !trim(terminal_.text_between(sensed_.shell_input, std::nullopt, 256).text).empty());
+  }
+  if (!screen_ || !screen_->box) return facts_.draft.has_text;
+  // Words after the cursor that nobody typed are a placeholder.
+  return !screen_->box->empty() && (facts_.draft.touched || !screen_->cursor_at_start);
+}
+
+bool Tracker::Machine::box_shows_ours() const {
+  if (!screen_ || job_.edited) return false;
+  if (profile_->screen.input) return screen_->box && has_draft();  // as it was empty before the paste
+  return ends_with_echo(screen_->before_cursor, job_.echo);
+}
+
+bool Tracker::Machine::may_type() {
+  const bool screen_is_current = profile_->is_shell() || screen_bytes_ == terminal_.bytes_fed();
+  return view_.activity == Activity::ready && screen_is_current && !facts_.writing && !person_is_typing() &&
+         !has_draft();
+}
+
+void Tracker::Machine::write(std::string bytes) {
+  write_ = std::move(bytes);
+  facts_.writing = true;
+  clocks_.stepped = now_;
+}
+
+void Tracker::Machine::paste() {
+  std::string text(view(job_.delivery.text));
+  if (progress_.reached == Reached::intended) {
+    const std::string preface = std::exchange(facts_.session.preface, {});
+    if (!preface.empty()) text = fmt::format("{}\n\n{}", preface, text);
+    const std::string& note = facts_.session.report_note;
+    if (job_.delivery.require_report && !note.empty()) text = fmt::format("{}\n\n{}", trim(text), note);
+    reach(Reached::written, view_.signal);
+  }
+  if (trim(text).empty()) return end_delivery(Signal::none, "the instruction is empty", nullptr);
+  text = escaped(profile_->input, text);
+  job_.delivery.text = nullptr;
+  job_ = {.step = Step::pasted,
+          .delivery = job_.delivery,
+          .echo = echo_of(text),
+          .baseline = baseline_of(terminal_),
+          .screen_at_paste = screen_->hash,
+          .limits = job_.limits};
+  facts_.draft = {};
+  clocks_.characters = 0;
+  write(paste_of(profile_->input.style, text, terminal_.modes().bracketed_paste));
+}
+
+void Tracker::Machine::await_echo() {
+  if (facts_.writing) return;
+  const bool in_the_way = view_.activity == Activity::blocked || view_.activity == Activity::working;
+  if (in_the_way || (!job_.released && waited(clocks_.stepped, hold_input_at_most))) job_.released = true;
+  if (in_the_way || job_.edited || screen_bytes_ != terminal_.bytes_fed() || person_is_typing()) return;
+  if (box_shows_ours()) {
+    if (!std::exchange(job_.echoed, true)) clocks_.stepped = now_;
+    if (!waited(clocks_.stepped, profile_->input.gap)) return;
+  } else if (!echo_will_not_come()) {
+    return;
+  }
+  job_.step = Step::submitted;
+  job_.enters = 1;
+  write("\r");
+}
+
+bool Tracker::Machine::echo_will_not_come() {
+  if (profile_->screen.input || view_.activity != Activity::ready || job_.released) return false;
+  Duration rest = facts_.never_echoes ? when_never_echoed : after_no_echo;
+  if (screen_->hash != job_.screen_at_paste && !facts_.never_echoes) rest = after_unknown_echo;
+  return waited(std::max(clocks_.stepped, screen_changed_), std::max(rest, profile_->input.gap));
+}
+
+// An agent that is only slow would read each further Enter in the end, so there are few, and only on a resting screen.
+void Tracker::Machine::press_enter_again() {
+  const bool at_rest = view_.activity == Activity::ready || view_.activity == Activity::unknown;
+  if (profile_->is_shell() || facts_.writing || !at_rest || job_.enters >= max_enters || !box_shows_ours()) return;
+  const bool is_due = waited(std::max(clocks_.stepped, screen_changed_), first_enter_again * job_.enters);
+  if (!is_due || screen_bytes_ != terminal_.bytes_fed() || person_is_typing()) return;
+  ++job_.enters;
+  write("\r");
+}
+
+}  // namespace segue::agent

@@ -1,0 +1,113 @@
+// Why a delivery waits, in words for the card. Each text is steady while its hold lasts, as a change is journalled.
+#include <fmt/core.h>
+
+#include "agent/machine.h"
+
+namespace segue::agent {
+namespace {
+
+using namespace std::chrono_literals;
+
+// How long each of these is borne before the person is asked.
+constexpr Duration start_patience = 60s;
+constexpr Duration unknown_screen_patience = 5s;
+constexpr Duration draft_patience = 30s;
+constexpr Duration confirm_patience = 10s;
+
+}  // namespace
+
+std::optional<Hold> Tracker::Machine::current_hold() {
+  const std::string& name = profile_->name;
+  if (job_.step == Step::ended) return std::nullopt;
+  const bool parked = job_.step == Step::parked;
+  // A limit or a failed login can come with a dialog of its own, which says less.
+  if (parked && (job_.parked->why == Wait::usage_limit || job_.parked->why == Wait::error)) return job_.parked;
+  if (view_.activity == Activity::blocked) {
+    const char* joint = view_.dialog.starts_with("for ") || view_.dialog.starts_with("to ") ? "" : ":";
+    return Hold{Wait::dialog, true,
+                view_.dialog.empty() ? fmt::format("{} shows a dialog", name)
+                                     : fmt::format("{} asks{} {}", name, joint, summary_line(view_.dialog, 300))};
+  }
+  switch (job_.step) {
+    case Step::queued: return hold_before_typing();
+    case Step::running: return hold_while_running();
+    case Step::parked: return job_.parked;
+    case Step::pasted:
+      if (view_.activity == Activity::working) return hold_before_typing();
+      [[fallthrough]];
+    case Step::submitted:
+      if (!waited(std::max(clocks_.stepped, activity_since_), confirm_patience)) return std::nullopt;
+      return Hold{Wait::unconfirmed, true,
+                  box_shows_ours() ? fmt::format("not confirmed: the instruction is still in {}'s input box", name)
+                                   : fmt::format("not confirmed: {} has not shown that it took the instruction", name)};
+    default: return std::nullopt;
+  }
+}
+
+std::optional<Hold> Tracker::Machine::hold_before_typing() {
+  const std::string& name = profile_->name;
+  switch (view_.activity) {
+    case Activity::starting:
+      if (!waited(clocks_.launched, std::min(start_patience, options_.stall))) {
+        return Hold{Wait::starting, false, fmt::format("{} is starting", name)};
+      }
+      return Hold{Wait::stalled, true, fmt::format("{} has not shown that it is ready; look at its terminal", name)};
+    case Activity::unknown:
+      if (!waited(activity_since_, unknown_screen_patience)) {
+        return Hold{Wait::busy, false, fmt::format("{} does not show its prompt yet", name)};
+      }
+      return Hold{Wait::dialog, true, fmt::format("{} does not show its prompt; a menu or dialog may be open", name)};
+    case Activity::working:
+      note_life();
+      if (std::optional<Hold> stalled = hold_while_running()) return stalled;
+      return Hold{Wait::busy, false, fmt::format("{} is busy with something else", name)};
+    default: break;
+  }
+  if (has_draft()) {
+    const Time since = std::max(clocks_.typed.value_or(activity_since_), activity_since_);
+    return Hold{Wait::draft, waited(since, draft_patience),
+                fmt::format("there is a draft in {}'s input; send it, or clear it with Ctrl-U", name)};
+  }
+  if (person_is_typing()) return Hold{Wait::draft, false, fmt::format("you are typing to {}", name)};
+  return std::nullopt;
+}
+
+std::optional<Hold> Tracker::Machine::hold_while_running() {
+  if (!job_.pattern_error.empty()) return Hold{Wait::error, true, job_.pattern_error};
+  const std::string& name = profile_->name;
+  if (turn_.background_since && waited(*turn_.background_since, options_.stall)) {
+    return Hold{Wait::stalled, true,
+                fmt::format("{} has replied, but its background work has gone on for {}", name,
+                            exact_duration(options_.stall))};
+  }
+  if (!waited(*alive_, options_.stall)) return std::nullopt;
+  return Hold{Wait::stalled, true,
+              fmt::format("{} has shown no sign of life for {}", name, exact_duration(options_.stall))};
+}
+
+std::string Tracker::Machine::waiting_for() const {
+  switch (job_.step) {
+    case Step::queued: return "a prompt with nothing typed at it";
+    case Step::pasted: return "the instruction to show in the input box, with no dialog open";
+    case Step::submitted: return "a sign that the instruction was taken";
+    case Step::parked: return job_.parked->until ? "the usage limit to lift" : "your next turn in this terminal to end";
+    case Step::running:
+      if (!profile_->is_shell()) return turn_.background_since ? "its background work to end" : "the turn to end";
+      if (job_.delivery.until.empty()) return "the commands to end";
+      return fmt::format("output that matches '{}'", job_.delivery.until);
+    default: return "";
+  }
+}
+
+Explanation Tracker::Machine::explain() const {
+  Explanation explanation{.activity = view_.activity,
+                          .signal = view_.signal,
+                          .basis = basis_of(view_, *profile_, terminal_),
+                          .waiting_for = waiting_for()};
+  for (size_t index = 0; index < names(Signal{}).size(); ++index) {
+    if (has_seen(sensed_, static_cast<Signal>(index))) explanation.seen.push_back(static_cast<Signal>(index));
+  }
+  return explanation;
+}
+
+}  // namespace segue::agent
