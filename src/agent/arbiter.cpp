@@ -102,7 +102,8 @@ void Tracker::Machine::paste() {
     const std::string preface = std::exchange(facts_.session.preface, {});
     if (!preface.empty()) text = fmt::format("{}\n\n{}", preface, text);
     const std::string& note = facts_.session.report_note;
-    if (job_.delivery.require_report && !note.empty()) text = fmt::format("{}\n\n{}", trim(text), note);
+    if (job_.delivery.require_report && !note.empty() && preface.empty())
+      text = fmt::format("{}\n\n{}", trim(text), note);
     reach(Reached::written, view_.signal);
   }
   if (trim(text).empty()) return end_delivery(Signal::none, "the instruction is empty", nullptr);

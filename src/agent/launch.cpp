@@ -91,7 +91,7 @@ CommandLine command_line(const Profile& profile, const flow::Launch& launch, con
   if (!launch.effort.empty()) apply(required(profile, rules.effort, "effort"), values, line);
   if (launch.permissions) apply(permissions_option(profile, *launch.permissions), values, line);
   if (!rules.prompt) {
-    if (context.resume.empty()) line.session.preface = trim(launch.prompt);
+    if (context.resume.empty() && !trim(launch.prompt).empty()) line.session.preface = values["prompt"];
     line.session.report_note = report_note;
   } else if (!values["prompt"].empty()) {
     apply(*rules.prompt, values, line);

@@ -1,11 +1,15 @@
 #include "agent/payload.h"
 
 #include <algorithm>
-
-#include "base/json.h"
+#include <nlohmann/json.hpp>
 
 namespace segue::agent {
 namespace {
+
+// The order of an agent's permission rules matters.
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 /// Anything but an object is null. What lies very deep is left out, as printing it would recurse.
 Json parse_object(std::string_view text) {

@@ -10,6 +10,14 @@
 namespace segue::agent {
 namespace {
 
+std::string filtered(const std::string& value, std::string_view filter) {
+  if (filter == "shell") return shell_quote(value);
+  std::string quoted = json_string(value);
+  if (filter == "json") return quoted;
+  if (filter == "escape") return quoted.substr(1, quoted.size() - 2);
+  throw UserError(flow::unknown("filter", filter, {"escape", "json", "shell"}));
+}
+
 std::string value_of(std::string_view placeholder, const Values& values) {
   const std::vector<std::string_view> parts = split(placeholder, '|');
   const auto found = values.find(parts.front());
@@ -19,10 +27,7 @@ std::string value_of(std::string_view placeholder, const Values& values) {
     throw UserError(flow::unknown("placeholder", parts.front(), known));
   }
   std::string value = found->second;
-  for (const std::string_view filter : std::span(parts).subspan(1)) {
-    if (filter != "shell" && filter != "json") throw UserError(flow::unknown("filter", filter, {"json", "shell"}));
-    value = filter == "shell" ? shell_quote(value) : json_string(value);
-  }
+  for (const std::string_view filter : std::span(parts).subspan(1)) value = filtered(value, filter);
   return value;
 }
 

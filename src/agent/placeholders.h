@@ -1,4 +1,4 @@
-// The {{name}} and {{name|filter}} of a profile's texts. Filters are `shell` and `json`, applied from left to right.
+// The {{name}} and {{name|filter}} of a profile's texts. Filters apply from left to right.
 #pragma once
 
 #include <functional>
