@@ -1,5 +1,6 @@
 // What Segue asks of git. Each call runs the `git` program and blocks, so the server makes it on a worker thread.
-// None runs a hook, monitor, filter or diff program that a repository names. A failure is a UserError in git's words.
+// None runs a hook, monitor, filter or diff program that the repository's configuration names. A failure is a
+// UserError in git's words.
 #pragma once
 
 #include <optional>

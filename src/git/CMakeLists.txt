@@ -1,0 +1,1 @@
+segue_library(git segue_base)
