@@ -104,7 +104,7 @@ void Casting::cast_as(size_t index, Step& step, const Step& host) {
   const Stage& stage = outline_[index];
   const auto refuse = [&](std::string_view key, const std::string& cause) {
     outline_.fail({index, key},
-                  fmt::format("the terminal of '{}' {}; or use terminal = \"new\"", stage.terminal, cause));
+                  fmt::format("the terminal of '{}' {}, or use terminal = \"new\"", stage.terminal, cause));
   };
   if (stage.run.empty() == (host.launch.agent == shell_agent)) {
     refuse("terminal", stage.run.empty() ? "holds a shell, which takes no instruction; name an agent's stage"

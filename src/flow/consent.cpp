@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.h"
 #include "flow/template.h"
@@ -33,17 +32,15 @@ void add_own_commands(const Flow& flow, std::vector<ProjectCommand>& commands) {
 std::vector<ProjectCommand> project_commands(const LoadedFlow& loaded, const Library& library, const Path& folder) {
   std::vector<ProjectCommand> commands;
   bool uses_check = false;
-  std::set<std::string> seen;
-  bool from_project = loaded.scope == Scope::project;
-  LoadedFlow next;
-  for (const Flow* flow = &loaded.flow;; flow = &next.flow) {
-    if (from_project) add_own_commands(*flow, commands);
-    uses_check = uses_check || std::ranges::any_of(flow->stages, &Stage::uses_check);
-    const std::string name = flow->on_close.flow;
-    if (name.empty() || !seen.insert(name).second) break;
-    next = library.find_flow(name, folder);
+  bool from_project = false;
+  std::vector<Flow> seen;
+  for (LoadedFlow next = loaded; !std::ranges::count(seen, next.flow);) {
+    const Flow& flow = seen.emplace_back(next.flow);
     // Once the project has chosen what comes next, the person has not, wherever that is kept.
     from_project = from_project || next.scope == Scope::project;
+    if (from_project) add_own_commands(flow, commands);
+    uses_check = uses_check || std::ranges::any_of(flow.stages, &Stage::uses_check);
+    if (!flow.on_close.flow.empty()) next = library.find_flow(flow.on_close.flow, folder);
   }
   if (uses_check) {
     const std::string check = library.settings(Scope::project).check;

@@ -184,8 +184,9 @@ LoadedFlow Library::find_flow(std::string_view name, const Path& folder) const {
   }
   const Path path = folder / name;
   if (!name.empty() && fs::exists(path)) return parse_flow(read_file(path, max_file_size), std::string(name));
-  const std::string with_extension = std::string(name) + ".toml";
-  if (fs::exists(folder / with_extension)) throw UnknownName(unknown("flow", name, {with_extension}));
+  if (fs::exists(path.string() + ".toml")) {
+    throw UnknownName(printable(fmt::format("unknown flow '{0}'; did you mean '{0}.toml'?", name)));
+  }
   if (is_name(name) && !name.ends_with(".toml")) throw UnknownName(unknown("flow or routine", name, known));
   throw UnknownName(printable(fmt::format("there is no file {}", path.lexically_normal().string())));
 }

@@ -6,6 +6,7 @@
 namespace segue::flow {
 
 inline constexpr size_t max_file_size = 16 << 20;  // any TOML file
+inline constexpr size_t max_key_parts = 64;        // of a dotted key
 inline constexpr size_t max_stages = 10'000;
 inline constexpr size_t max_links = 1'000'000;       // pairs of a stage and one that it waits for
 inline constexpr size_t max_text_size = 256 << 10;   // an instruction or a command

@@ -71,6 +71,7 @@ constexpr std::array hints{
 
 Path project_root(const Path& folder) {
   Path start = fs::weakly_canonical(fs::absolute(folder));
+  if (!start.has_filename()) start = start.parent_path();
   std::error_code unreadable;
   for (Path top = start;; top = top.parent_path()) {
     if (fs::exists(top / ".git" / "HEAD", unreadable)) return top;

@@ -51,11 +51,10 @@ std::string variable_part(std::string_view name) {
   return part;
 }
 
-bool is_text(std::string_view text) {
-  while (!text.empty()) {
-    if (take_letter(text) <= 0) return false;
-  }
-  return true;
+size_t text_length(std::string_view text) {
+  size_t length = 0;
+  for (std::string_view rest = text; !rest.empty() && take_letter(rest) > 0;) length = text.size() - rest.size();
+  return length;
 }
 
 }  // namespace segue::flow

@@ -19,8 +19,9 @@ bool is_name(std::string_view text);
 /// A name as part of an environment variable's: "révision-2" gives "REVISION_2".
 std::string variable_part(std::string_view name);
 
-/// Well-formed UTF-8 with no NUL.
-bool is_text(std::string_view text);
+/// How many bytes from the start are well-formed UTF-8 with no NUL.
+size_t text_length(std::string_view text);
+inline bool is_text(std::string_view text) { return text_length(text) == text.size(); }
 
 /// Removes the first character of a text that is not empty, and returns it. A malformed byte gives -1.
 int32_t take_letter(std::string_view& text);

@@ -14,10 +14,32 @@
 namespace segue::flow {
 namespace {
 
+/// The offset just past the comment or string that starts at `start`.
+size_t skip_literal(std::string_view text, size_t start) {
+  const char mark = text[start];
+  if (mark == '#') return std::min(text.find('\n', start), text.size());
+  const std::string closer(text.substr(start).starts_with(std::string(3, mark)) ? 3 : 1, mark);
+  size_t at = start + closer.size();
+  while (at < text.size() && !text.substr(at).starts_with(closer)) at += mark == '"' && text[at] == '\\' ? 2 : 1;
+  return std::min(text.find_first_not_of(mark, at), text.size());
+}
+
+/// toml++ recurses once for each part of a dotted key, and sets no limit.
+void check_key_depth(std::string_view text, const std::string& name) {
+  size_t parts = 1;
+  for (size_t at = 0; at < text.size();) {
+    const char letter = text[at];
+    if (letter == '\n' || letter == '=' || letter == ',') parts = 1;
+    if (letter == '.' && ++parts > max_key_parts) {
+      throw UserError(point_at(name, text, at, fmt::format("a key can have {} parts", max_key_parts)));
+    }
+    at = letter == '#' || letter == '"' || letter == '\'' ? skip_literal(text, at) : at + 1;
+  }
+}
+
 /// What to do about the slips that people make most, by a part of the parser's complaint.
 std::string_view advice(std::string_view complaint) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> known{{
-      {"utf-8", "; save the file as UTF-8"},
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> known{{
       {"escape sequence", "; write a backslash twice, or put the text in 'single quotes'"},
       {"redefine existing table", "; a table that repeats, such as [[stage]], takes double brackets"},
       {"while parsing string", "; close the quote, or put text of several lines in \"\"\"triple quotes\"\"\""},
@@ -39,6 +61,7 @@ class TomlParser {
     if (text.size() > max_file_size)
       throw UserError(fmt::format("{} is larger than {} MiB", name, max_file_size >> 20));
     std::string plain = UserText::decode(text, name).text;
+    check_key_depth(plain, name);
     file_ = std::make_shared<const TomlValue::File>(TomlValue::File{std::move(name), std::move(plain)});
     line_starts_.push_back(0);
     for (size_t i = 0; i < file_->text.size(); ++i) {

@@ -1,6 +1,8 @@
 #include "flow/user_text.h"
 
 #include "base/error.h"
+#include "flow/diagnostic.h"
+#include "flow/spelling.h"
 
 namespace segue::flow {
 namespace {
@@ -23,6 +25,9 @@ UserText UserText::decode(std::string_view bytes, const std::string& name) {
     bytes.remove_prefix(end + (bytes.substr(end).starts_with("\r\n") ? 2 : 1));
   }
   file.text.append(bytes);
+  if (const size_t good = text_length(file.text); good < file.text.size()) {
+    throw UserError(point_at(name, file.text, good, "this is not UTF-8 text; save the file as UTF-8"));
+  }
   return file;
 }
 

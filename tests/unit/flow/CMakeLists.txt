@@ -1,0 +1,1 @@
+segue_test(flow segue_flow)
