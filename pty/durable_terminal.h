@@ -46,8 +46,9 @@ class DurableTerminal {
   Header& header() const;
   std::span<char> log() const;
   std::span<char> slot(uint64_t index) const;
-  bool recover();
+  void recover();
   void checkpoint();
+  void empty_log();
 
   std::span<std::byte> region_;
   Terminal terminal_;

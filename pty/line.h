@@ -27,23 +27,32 @@ class LineReader {
   const Style& style() const { return style_; }
   std::string_view link() const { return link_; }  // A URI that points into the line, or empty.
   Tab tab() const { return tab_; }
+  /// Whether the column is blank because nothing was written there. Its glyph is a space, as a tab's is.
+  bool erased() const { return erased_; }
   int column() const { return column_; }
 
  private:
-  bool read_style(uint8_t code);
+  std::string_view take(size_t count);
+  bool read_colour(Colour& colour);
+  bool read_style(uint8_t parts);
   bool read_link();
-  bool read_cluster();
+  bool read_cluster(int width);
+  bool read_character();
 
   std::string_view rest_;
   Glyph glyph_{"", 0};
   Style style_;
   std::string_view link_;
   Tab tab_ = Tab::none;
+  bool erased_ = false;
   int column_ = 0;
 };
 
 /// Whether the text ran over the right edge and goes on in the next line.
 bool is_wrapped(std::string_view line);
+
+/// The columns up to the line's end.
+int line_width(std::string_view line);
 
 enum class TextFormat {
   plain,

@@ -1,0 +1,1 @@
+segue_library(pty segue_base PkgConfig::vterm PkgConfig::utf8proc)

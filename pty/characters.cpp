@@ -1,0 +1,79 @@
+#include "pty/characters.h"
+
+#include <utf8proc.h>
+
+namespace segue::pty {
+namespace {
+
+constexpr char32_t emoji_selector = 0xFE0F;
+
+Bond bond_of(const utf8proc_property_t& property) {
+  switch (property.boundclass) {
+    case UTF8PROC_BOUNDCLASS_EXTEND:
+    case UTF8PROC_BOUNDCLASS_SPACINGMARK:
+    case UTF8PROC_BOUNDCLASS_ZWJ: return Bond::extends;
+    case UTF8PROC_BOUNDCLASS_EXTENDED_PICTOGRAPHIC: return Bond::pictograph;
+    case UTF8PROC_BOUNDCLASS_REGIONAL_INDICATOR:
+    case UTF8PROC_BOUNDCLASS_L:
+    case UTF8PROC_BOUNDCLASS_V:
+    case UTF8PROC_BOUNDCLASS_T: return Bond::depends;
+    default: return property.charwidth == 0 ? Bond::invisible : Bond::starts;
+  }
+}
+
+/// The rules for flags and joined emoji look back over the whole cluster.
+bool breaks_before(std::string_view cluster, char32_t code) {
+  utf8proc_int32_t state = 0;
+  Decoded last = decode_utf8(cluster);
+  const auto breaks = [&](char32_t next) {
+    return utf8proc_grapheme_break_stateful(static_cast<utf8proc_int32_t>(last.code),
+                                            static_cast<utf8proc_int32_t>(next), &state);
+  };
+  for (cluster.remove_prefix(last.length); !cluster.empty(); cluster.remove_prefix(last.length)) {
+    const Decoded next = decode_utf8(cluster);
+    breaks(next.code);
+    last = next;
+  }
+  return breaks(code);
+}
+
+bool has_emoji_form(char32_t code) {
+  return traits_of(code).bond == Bond::pictograph || code == '#' || code == '*' || (code >= '0' && code <= '9');
+}
+
+}  // namespace
+
+constinit std::array<std::atomic<Traits>, detail::code_points> detail::known_traits{};
+
+Traits detail::learn_traits(char32_t code) {
+  const utf8proc_property_t& property = *utf8proc_get_property(static_cast<utf8proc_int32_t>(code));
+  Traits traits{bond_of(property), static_cast<uint8_t>(property.charwidth)};
+  if (is_control(code)) traits = Traits{Bond::invisible, 0};
+  known_traits[code].store(traits, std::memory_order_relaxed);
+  return traits;
+}
+
+bool is_clean(std::string_view text) {
+  while (!text.empty()) {
+    const Decoded next = decode_utf8(text);
+    if (next.length == 0 || is_control(next.code)) return false;
+    text.remove_prefix(next.length);
+  }
+  return true;
+}
+
+std::optional<Glyph> joined(const Glyph& cluster, char32_t code) {
+  const Traits traits = traits_of(code);
+  const std::string_view text = cluster.text();
+  if (traits.bond == Bond::starts || traits.bond == Bond::invisible) return std::nullopt;
+  if (traits.bond == Bond::pictograph && !text.ends_with("\u200D")) return std::nullopt;
+  if (traits.bond != Bond::extends && breaks_before(text, code)) return std::nullopt;
+
+  std::array<char, Glyph::capacity + 4> bytes{};
+  const std::string_view longer(bytes.data(), encode_utf8(code, std::ranges::copy(text, bytes.data()).out));
+  if (longer.size() > Glyph::capacity) return cluster;
+  const bool becomes_emoji = code == emoji_selector && has_emoji_form(decode_utf8(text).code);
+  return Glyph(longer, becomes_emoji ? 2 : std::min(2, cluster.width() + traits.width));
+}
+
+}  // namespace segue::pty

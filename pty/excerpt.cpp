@@ -1,0 +1,76 @@
+#include "pty/excerpt.h"
+
+#include <utility>
+
+#include "base/text.h"
+
+namespace segue::pty {
+namespace {
+
+/// Gathers the text in [start, end) from rows that are given in order.
+class Collector {
+ public:
+  Collector(Mark start, Mark end, Mark first_row) : start_(start), end_(end), row_start_(first_row) {}
+
+  /// False once the end is reached.
+  bool add(std::string_view line) {
+    LineReader reader(line);
+    while (reader.next()) {
+      const Mark here{row_start_.line, row_start_.column + static_cast<uint64_t>(reader.column())};
+      if (here >= end_) return false;
+      if (here >= start_) add_glyph(reader);
+      in_tab_ = reader.tab() == LineReader::Tab::start || (in_tab_ && reader.tab() == LineReader::Tab::fill);
+    }
+    const bool ends_line = !is_wrapped(line);
+    if (ends_line && row_start_.line >= end_.line) return false;
+    if (ends_line && row_start_.line >= start_.line) {
+      text_ += '\n';
+      erased_ = 0;
+      in_tab_ = false;
+    }
+    row_start_ = mark_after(row_start_, !ends_line, reader.column());
+    return true;
+  }
+
+  std::string& text() { return text_; }
+
+ private:
+  /// Erased columns count as spaces only where text follows them.
+  void add_glyph(const LineReader& reader) {
+    if (reader.erased()) {
+      ++erased_;
+      return;
+    }
+    if (in_tab_ && reader.tab() == LineReader::Tab::fill) return;
+    if (erased_ > 0) text_.append(std::exchange(erased_, 0), ' ');
+    text_ += reader.tab() == LineReader::Tab::start ? "\t" : reader.glyph().text();
+  }
+
+  Mark start_;
+  Mark end_;
+  Mark row_start_;
+  std::string text_;
+  size_t erased_ = 0;
+  bool in_tab_ = false;
+};
+
+std::string collect(const Screen& screen, Mark start, Mark end, History::Place from) {
+  Collector collector(start, end, from.start);
+  bool more = screen.history().for_each(from.number, [&](std::string_view line) { return collector.add(line); });
+  for (int row = 0; more && row < screen.size().rows; ++row) more = collector.add(screen.primary()[row].encode());
+  return std::move(collector.text());
+}
+
+}  // namespace
+
+Excerpt excerpt_of(const Screen& screen, Mark start, std::optional<Mark> end, size_t limit) {
+  const Mark stop = end.value_or(Mark{screen.mark().line, UINT64_MAX});
+  if (stop <= start) return {};
+  const History::Place first = screen.history().find(start);
+  Excerpt excerpt{.text = collect(screen, start, stop, first), .evicted = start < first.start};
+  excerpt.cut = excerpt.text.size() > limit;
+  if (excerpt.cut) excerpt.text = std::string(tail(excerpt.text, limit));
+  return excerpt;
+}
+
+}  // namespace segue::pty

@@ -1,0 +1,1 @@
+segue_test(pty segue_pty rapidcheck)
