@@ -13,6 +13,9 @@
 
 namespace segue::protocol::pane {
 
+/// The most lines that a History holds: the latest.
+inline constexpr size_t max_history = 100'000;
+
 /// Asks for a terminal's screen and then its changes. Sent again, it only changes the size.
 struct Watch {
   uint32_t pane = 0;
@@ -52,7 +55,7 @@ struct ScreenState {
 
 struct Row {
   int index = 0;
-  std::optional<int> moved_from;  // Its index before this update. No two rows come from the same one.
+  std::optional<int> moved_from;  // Its index before this update.
   std::string line;               // If it did not move (pty/line.h).
 };
 

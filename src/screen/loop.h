@@ -52,11 +52,13 @@ class Loop {
   using Clock = std::chrono::steady_clock;
 
   void wait(App& app);
+  void read_server();
   void deliver(App& app, const std::vector<pty::InputEvent>& events);
   void fire_timers();
-  void paint(App& app);
   void compose(App& app);
-  void share_colours();
+  void paint();
+  void catch_up();
+  void pass_on(protocol::pane::News& news);
   void reconnected();
 
   ServerLink link_;

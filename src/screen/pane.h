@@ -70,6 +70,7 @@ class Pane {
   void forward(const pty::InputEvent& event);
   void browse(const pty::InputEvent& event);
   void open_scrollback(bool by_mouse);
+  void change(Status status, std::string title);
 
   Loop& loop_;
   uint32_t id_;
@@ -93,6 +94,7 @@ class Pane {
 
   std::optional<pty::Mouse> press_;  // A click that may become a selection.
   std::unique_ptr<Scrollback> scrollback_;
+  pty::LineNumber frozen_line_ = 0;
   std::optional<std::vector<pty::InputEvent>> awaiting_history_;  // What the person did meanwhile.
 };
 
