@@ -94,6 +94,9 @@ These are built in:
 |  *analyst*
 :  Answers a question or makes a plan; read-only
 
+The implementer and the checker have *edit* permissions. Whether the agent then
+asks before it runs a command is up to its own settings.
+
 # ROUTINES
 
 A routine is a flow that is run by name:

@@ -86,7 +86,10 @@ std::string describe_done(const Plan& plan, size_t index) {
 
 std::string describe_terminal(const Plan& plan, size_t index) {
   const std::optional<size_t> host = plan.steps[index].continues;
-  return host ? "same terminal as " + plan.flow.stages[*host].id : "new terminal";
+  if (!host) return "new terminal";
+  const Stage& before = plan.flow.stages[*host];
+  const bool may_be_held = plan.flow.stages[index].terminal.empty() && !before.run.empty() && !before.until.empty();
+  return "same terminal as " + before.id + (may_be_held ? " if its command has ended" : "");
 }
 
 std::string describe_agent(const Plan& plan, size_t index) {

@@ -183,8 +183,9 @@ LoadedFlow Library::find_flow(std::string_view name, const Path& folder) const {
     }
   }
   const Path path = folder / name;
-  if (!name.empty() && fs::exists(path)) return parse_flow(read_file(path, max_file_size), std::string(name));
-  if (fs::exists(path.string() + ".toml")) {
+  std::error_code unreadable;  // read_file says why
+  if (fs::exists(path, unreadable) || unreadable) return parse_flow(read_file(path, max_file_size), std::string(name));
+  if (fs::exists(path.string() + ".toml", unreadable)) {
     throw UnknownName(printable(fmt::format("unknown flow '{0}'; did you mean '{0}.toml'?", name)));
   }
   if (is_name(name) && !name.ends_with(".toml")) throw UnknownName(unknown("flow or routine", name, known));

@@ -189,8 +189,7 @@ class Planner {
       if (!outline_[i].terminal.empty() || step.after.size() != 1) continue;
       const size_t host = step.after.front();
       const bool unclaimed = std::ranges::all_of(heirs[host], [&](size_t heir) { return waits_for(heir, i); });
-      const bool serving = !outline_[host].run.empty() && !outline_[host].until.empty();
-      if (!unclaimed || serving || step.launch != steps_[host].launch) continue;
+      if (!unclaimed || step.launch != steps_[host].launch) continue;
       step.continues = host;
       heirs[host].push_back(i);
     }

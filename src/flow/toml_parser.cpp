@@ -37,16 +37,23 @@ void check_key_depth(std::string_view text, const std::string& name) {
   }
 }
 
-/// What to do about the slips that people make most, by a part of the parser's complaint.
+/// What to do about the slips that people make most, by a part of the parser's complaint. The first that fits wins.
 std::string_view advice(std::string_view complaint) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> known{{
+  constexpr std::string_view quote_it = "; text goes in straight \"quotes\"";
+  constexpr auto known = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"saw '\\u00A0'", "; that is a no-break space, so type a plain one"},
+      {"saw '`'", "; remove the Markdown fence"},
+      {"expected '=', saw ':'", "; write key = value"},
       {"escape sequence", "; write a backslash twice, or put the text in 'single quotes'"},
       {"redefine existing table", "; a table that repeats, such as [[stage]], takes double brackets"},
+      {"redefine existing", "; remove one, or start the next stage with a [[stage]] line"},
+      {"expected a comment or whitespace", "; text that holds a \" goes in 'single quotes'"},
       {"while parsing string", "; close the quote, or put text of several lines in \"\"\"triple quotes\"\"\""},
-      {"while parsing value", "; text goes in straight \"quotes\""},
-      {"while parsing boolean", "; text goes in straight \"quotes\""},
-      {"while parsing floating-point", "; text goes in straight \"quotes\""},
-  }};
+      {"while parsing value", quote_it},
+      {"while parsing boolean", quote_it},
+      {"while parsing floating-point", quote_it},
+      {"while parsing decimal integer", quote_it},
+  });
   for (const auto& [part, fix] : known) {
     if (complaint.find(part) != std::string_view::npos) return fix;
   }

@@ -54,6 +54,22 @@ TEST_F(FlowFile, BadTomlGetsAdvice) {
   EXPECT_EQ(reason(""), "this flow has no stages; add one as [[stage]], with an 'instruction' or a 'run'");
 }
 
+TEST_F(FlowFile, CommonSlipsAreNamed) {
+  const std::vector<std::pair<std::string, std::string>> slips{
+      {"name\u00A0= 'a'", "no-break space"},
+      {"```toml\n", "Markdown fence"},
+      {"name: a", "key = value"},
+      {"[stage]\n[stage]", "double brackets"},
+      {"run = 'a'\nrun = 'b'", "next stage"},
+      {R"(run = "echo "a"")", "'single quotes'"},
+      {"run = \"a\nb\"", "triple quotes"},
+      {"timeout = 20m", "straight \"quotes\""},
+      {"run = test", "straight \"quotes\""},
+      {"run = npm", "straight \"quotes\""},
+  };
+  for (const auto& [text, advice] : slips) EXPECT_NE(reason(text).find(advice), std::string::npos) << reason(text);
+}
+
 TEST_F(FlowFile, LineEndsAndAByteOrderMarkMakeNoDifference) {
   const Flow plain = parse_flow("[[stage]]\nrun = '''\na\nb\n'''\n", "f.toml").flow;
   EXPECT_EQ(plain.stages[0].run, "a\nb\n");

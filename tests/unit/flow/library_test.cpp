@@ -63,6 +63,7 @@ TEST_F(LibraryTest, AFlowIsFoundByNameBeforePath) {
   EXPECT_EQ(error_of([&] { library.find_flow("my flow", project); }),
             "unknown flow 'my flow'; did you mean 'my flow.toml'?");
   EXPECT_EQ(error_of([&] { library.find_flow("x.toml", project); }), "there is no file project/x.toml");
+  EXPECT_THROW(library.find_flow(std::string(300, 'x'), project), UserError);
 }
 
 TEST_F(LibraryTest, WritingASettingKeepsTheRestOfTheFile) {

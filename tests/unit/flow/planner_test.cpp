@@ -61,6 +61,10 @@ TEST_F(Planner, OneFollowerContinuesATerminalByDefault) {
   EXPECT_EQ(terminals(plan(instructions({"", "model='m'", "model='m'", "model='m', role='analyst'"}))), "1 2 3=2 4");
 }
 
+TEST_F(Planner, AServiceMayStillHoldItsTerminal) {
+  EXPECT_EQ(describe_terminal(plan(commands({"until='ready'", ""})), 1), "same terminal as 1 if its command has ended");
+}
+
 TEST_F(Planner, ANamedTerminalGivesItsLaunch) {
   const std::string host = "agent='codex', role='analyst', model='m'";
   const Plan shared = plan("agent='claude'\n" + instructions({host, "", "terminal=1, model='m'"}));
