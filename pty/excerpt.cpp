@@ -67,7 +67,15 @@ Excerpt excerpt_of(const Screen& screen, Mark start, std::optional<Mark> end, si
   const Mark stop = end.value_or(Mark{screen.mark().line, UINT64_MAX});
   if (stop <= start) return {};
   const History::Place first = screen.history().find(start);
-  Excerpt excerpt{.text = collect(screen, start, stop, first), .evicted = start < first.start};
+  Excerpt excerpt{.evicted = start < first.start};
+  // Only the end of a long text is wanted, so look back from there, further each time, until there is enough.
+  const LineNumber last = screen.history().find(stop).number;
+  for (LineNumber rows = limit / 32 + 1;; rows *= 4) {
+    const bool is_all = last - first.number <= rows;
+    excerpt.text = collect(screen, start, stop, is_all ? first : screen.history().find(last - rows));
+    if (is_all || (excerpt.text.size() > limit && excerpt.text.size() - limit > max_size.columns))
+      break;  // The margin is for a tab cut in two.
+  }
   excerpt.cut = excerpt.text.size() > limit;
   if (excerpt.cut) excerpt.text = std::string(tail(excerpt.text, limit));
   return excerpt;

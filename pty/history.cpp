@@ -20,8 +20,6 @@ std::string_view take_line(std::string_view& bytes) {
 
 }  // namespace
 
-Mark History::first_mark() const { return find({}).start; }
-
 void History::push(std::string_view line, int width) {
   const auto length = static_cast<Length>(line.size());
   if (blocks_.empty() || blocks_.back().used + sizeof length + length > block_bytes) open_block();
@@ -55,24 +53,32 @@ bool History::for_each(LineNumber first, const std::function<bool(std::string_vi
   return true;
 }
 
-History::Place History::find(Mark mark) const {
-  if (mark >= end_mark_ || first_ == end_) return {end_, end_mark_};
-  auto block = std::ranges::partition_point(blocks_, [&](const Block& it) { return it.first.start <= mark; });
+History::Place History::find_last(const auto& is_early) const {
+  if (first_ == end_ || is_early(Place{end_, end_mark_})) return {end_, end_mark_};
+  auto block = std::ranges::partition_point(blocks_, is_early, &Block::first);
   if (block != blocks_.begin()) --block;
   Place place = block->first;
   for (std::string_view bytes = bytes_of(*block); !bytes.empty();) {
-    const Mark next = mark_after(place.start, take_line(bytes));
-    if (next > mark && place.number >= first_) break;
-    place = {place.number + 1, next};
+    const Place next{place.number + 1, mark_after(place.start, take_line(bytes))};
+    if (!is_early(next) && place.number >= first_) break;
+    place = next;
   }
   return place;
+}
+
+History::Place History::find(Mark mark) const {
+  return find_last([&](const Place& place) { return place.start <= mark; });
+}
+
+History::Place History::find(LineNumber number) const {
+  return find_last([&](const Place& place) { return place.number <= number; });
 }
 
 void History::rebuild(const std::function<void(const History&)>& refill) {
   const History old = *this;
   blocks_.clear();
   end_ = first_;
-  end_mark_ = old.first_mark();
+  end_mark_ = old.find(first_).start;
   rebuilding_ = true;
   refill(old);
   rebuilding_ = false;

@@ -33,7 +33,6 @@ class History {
 
   LineNumber first() const { return first_; }
   LineNumber end() const { return end_; }
-  Mark first_mark() const;
   /// Where the screen's top row starts.
   Mark end_mark() const { return end_mark_; }
 
@@ -50,6 +49,7 @@ class History {
   };
   /// The last row that starts at or before `mark`, or else the first row. The screen's top row counts as one.
   Place find(Mark mark) const;
+  Place find(LineNumber number) const;
 
   /// Empties the history and calls `refill` with its old self, whose memory stays as it is throughout. The lines
   /// pushed meanwhile may pass the limit, so that narrowing a terminal loses nothing.
@@ -75,6 +75,7 @@ class History {
 
   std::span<char> memory_of(uint32_t index) const { return memory_.subspan(index * block_bytes, block_bytes); }
   std::string_view bytes_of(const Block& block) const { return {memory_of(block.index).data(), block.used}; }
+  Place find_last(const auto& is_early) const;
   void open_block();
   void drop_block();
 
