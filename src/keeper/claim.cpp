@@ -25,10 +25,12 @@ Fd take_lock(const Path& path) {
   if (!file) throw_errno("open " + path.string());
   struct sigaction interrupt{};
   interrupt.sa_handler = [](int) {};
-  ::sigaction(SIGALRM, &interrupt, nullptr);
+  struct sigaction usual{};
+  ::sigaction(SIGALRM, &interrupt, &usual);
   ::alarm(lock_patience_seconds);
   const int result = ::flock(file.get(), LOCK_EX);
   ::alarm(0);
+  ::sigaction(SIGALRM, &usual, nullptr);
   if (result == 0) return file;
   if (errno != EINTR) throw_errno("lock " + path.string());
   throw UserError("a keeper that does not listen holds " + path.string() +

@@ -4,6 +4,7 @@
 #include <pty.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <termios.h>
 #include <unistd.h>
 #include <utmp.h>
@@ -45,6 +46,13 @@ bool attach_pipe(int pipe) {
          ::prctl(PR_SET_PDEATHSIG, SIGHUP) == 0;
 }
 
+/// It asks the kernel itself, since libc refuses to reset the two signals that its posix_spawn leaves ignored.
+void reset_signals() {
+  const struct sigaction all_zero{};
+  for (int signal = 1; signal < NSIG; ++signal) ::syscall(SYS_rt_sigaction, signal, &all_zero, nullptr, NSIG / 8);
+  ::sigprocmask(SIG_SETMASK, &all_zero.sa_mask, nullptr);
+}
+
 enum class Step { attach, enter, run };
 
 struct Mishap {
@@ -54,10 +62,7 @@ struct Mishap {
 
 /// Runs in the new process, and returns only the step that failed.
 Step become(const Spawn& spawn, int slave, const rlimit& descriptor_limit, char** argv, char** entries) {
-  for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
-  sigset_t none;
-  sigemptyset(&none);
-  ::sigprocmask(SIG_SETMASK, &none, nullptr);
+  reset_signals();
   ::umask(spawn.umask);
   if (spawn.kind == ChildKind::pty ? ::login_tty(slave) < 0 : !attach_pipe(slave)) return Step::attach;
   if (spawn.subreaper) ::prctl(PR_SET_CHILD_SUBREAPER, 1);
