@@ -1,0 +1,1 @@
+segue_test(git segue_git)
