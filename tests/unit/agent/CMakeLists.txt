@@ -1,0 +1,1 @@
+segue_test(agent segue_agent)
