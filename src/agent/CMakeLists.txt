@@ -1,1 +1,1 @@
-segue_library(agent segue_flow $<TARGET_NAME_IF_EXISTS:segue_pty>)
+segue_library(agent segue_flow segue_pty)

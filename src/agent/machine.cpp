@@ -34,7 +34,10 @@ bool Tracker::Machine::waited(Time since, Duration length) {
 void Tracker::Machine::begin(Time now) {
   now_ = now;
   deadline_.reset();
-  if (!alive_) alive_ = activity_since_ = screen_changed_ = now_;
+  if (!alive_) {
+    alive_ = activity_since_ = screen_changed_ = now_;
+    if (facts_.draft.touched) clocks_.typed = now_;  // not every key was worth a save
+  }
   if (std::exchange(output_bytes_, terminal_.bytes_fed()) != output_bytes_) output_at_ = now_;
   read_signals();
   look();

@@ -111,7 +111,7 @@ ScreenReading read_screen(const ScreenRules& rules, const pty::Terminal& termina
 std::optional<Match> last_match(const Pattern& pattern, std::string_view text) {
   std::optional<Match> last;
   for (auto match = pattern.find(text); match;) {
-    const size_t next_line = text.find('\n', match->begin);
+    const size_t next_line = text.find('\n', std::max(match->begin + 1, match->end) - 1);
     last = std::move(match);
     match = next_line == std::string_view::npos ? std::nullopt : pattern.find(text, next_line + 1);
   }

@@ -28,7 +28,7 @@ ScreenReading read_screen(const ScreenRules& rules, const pty::Terminal& termina
 /// Changes with the screen's words and as it scrolls, but not with a spinner or a timer.
 size_t words_hash(const pty::Terminal& terminal);
 
-/// The match that begins on the lowest line.
+/// The last of the matches that share no line.
 std::optional<Match> last_match(const Pattern& pattern, std::string_view text);
 
 /// The first group that took part, or else the match's lines; on one line.

@@ -56,6 +56,7 @@ TEST_P(Completing, ARunawayPatternHolds) {
 
 TEST_P(Completing, ASpinnerIsNoSignOfLife) {
   start();
+  h.stop_crashing();  // each new server begins the wait again
   for (int minute = 0; minute < 11; ++minute) {
     h.print(claude("✻ Brewing " + std::to_string(minute) + "m"));
     h.pass(1min);

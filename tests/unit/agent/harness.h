@@ -61,6 +61,8 @@ class Harness {
     act([&] { tracker.exited(cause, now); });
   }
 
+  void stop_crashing() { crashes_ = false; }
+
   /// Wakes the tracker at its deadlines, and at no other time.
   void pass(Duration length) {
     const Time end = now + length;

@@ -34,7 +34,7 @@ class World {
       move();
       read_input();
       if (h_.progress().reached != Reached::ended) continue;
-      EXPECT_TRUE(finished_since_taken_) << task_ << " is falsely done";
+      EXPECT_TRUE(finished_since_taken_) << task_ << " is falsely done at:\n" << h_.terminal.screen_text();
       done += 1;
       offer();
     }

@@ -33,6 +33,7 @@ TEST_P(ScreenOnly, ALongReplyIsWholeAndHasNoEcho) {
   finish(reply);
   EXPECT_EQ(h.output(), reply);
   EXPECT_EQ(h.progress().signal, Signal::screen);
+  h.pass(10s);
   EXPECT_EQ(h.tracker.deadline(), std::nullopt);
 }
 
