@@ -2,6 +2,7 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <utf8proc.h>
 
 #include <array>
 
@@ -21,6 +22,22 @@ std::string error_text(int code) {
 }
 
 PCRE2_SPTR units(std::string_view text) { return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data()); }
+
+bool is_utf_error(int result) {
+  return (result <= PCRE2_ERROR_UTF8_ERR1 && result >= PCRE2_ERROR_UTF8_ERR21) || result == PCRE2_ERROR_BADUTFOFFSET;
+}
+
+/// Of the same length, so that offsets hold for both.
+std::string with_bad_bytes_masked(std::string_view text) {
+  std::string mended(text);
+  for (size_t at = 0; at < mended.size();) {
+    utf8proc_int32_t code = 0;
+    const utf8proc_ssize_t length = utf8proc_iterate(units(text.substr(at)), std::ssize(text.substr(at)), &code);
+    if (length <= 0) mended[at] = '\x1a';
+    at += length <= 0 ? 1 : static_cast<size_t>(length);
+  }
+  return mended;
+}
 
 struct Limits {
   Owned<pcre2_jit_stack> stack{pcre2_jit_stack_create(32 << 10, max_stack, nullptr), pcre2_jit_stack_free};
@@ -42,9 +59,9 @@ struct Pattern::Compiled {
 Pattern::Pattern(std::string_view source) {
   int error = 0;
   size_t offset = 0;
-  Owned<pcre2_code> code(pcre2_compile(units(source), source.size(),
-                                       PCRE2_MULTILINE | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &error, &offset, nullptr),
-                         pcre2_code_free);
+  Owned<pcre2_code> code(
+      pcre2_compile(units(source), source.size(), PCRE2_MULTILINE | PCRE2_UTF, &error, &offset, nullptr),
+      pcre2_code_free);
   if (!code) throw PatternError("bad pattern: " + error_text(error), offset);
   pcre2_jit_compile(code.get(), PCRE2_JIT_COMPLETE);
   compiled_ = std::make_shared<const Compiled>(Compiled{std::string(source), std::move(code)});
@@ -56,7 +73,12 @@ std::optional<Match> Pattern::find(std::string_view text, size_t from) const {
   thread_local const Limits limits;
   const pcre2_code* code = compiled_->code.get();
   const Owned<pcre2_match_data> data(pcre2_match_data_create_from_pattern(code, nullptr), pcre2_match_data_free);
-  const int result = pcre2_match(code, units(text), text.size(), from, 0, data.get(), limits.context.get());
+  int result = pcre2_match(code, units(text), text.size(), from, 0, data.get(), limits.context.get());
+  // PCRE2_MATCH_INVALID_UTF would do this, but with it \S, \W and \D match only ASCII in PCRE2 10.42.
+  if (is_utf_error(result)) {
+    const std::string mended = with_bad_bytes_masked(text);
+    result = pcre2_match(code, units(mended), mended.size(), from, 0, data.get(), limits.context.get());
+  }
   if (result == PCRE2_ERROR_NOMATCH) return std::nullopt;
   if (result < 0) {
     throw UserError("the pattern '" + source() + "' needs too much work (" + error_text(result) +

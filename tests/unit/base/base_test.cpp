@@ -53,6 +53,8 @@ TEST(Pattern, MatchesLinesAndGivesGroups) {
   EXPECT_EQ(match->groups.at(0), "80");
 }
 
+TEST(Pattern, NegatedClassesMatchBeyondAscii) { EXPECT_TRUE(Pattern(R"(^\S\W\D$)").matches("é✗字")); }
+
 TEST(Pattern, RefusesBadAndRunawayPatterns) {
   EXPECT_THROW(Pattern("(a"), PatternError);
   EXPECT_THROW(Pattern("^(a+)+$").matches(std::string(64, 'a') + "b"), UserError);
