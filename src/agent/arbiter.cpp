@@ -50,10 +50,7 @@ void Tracker::Machine::person_struck(Stroke stroke) {
     case Stroke::text:
     case Stroke::refusal: ++clocks_.characters; break;
     case Stroke::erase: clocks_.characters = std::max(clocks_.characters - 1, 0); break;
-    case Stroke::enter:
-      turn_.cancelled = false;
-      if (job_.step == Step::pasted) job_.step = Step::submitted;
-      [[fallthrough]];
+    case Stroke::enter: turn_.cancelled = false; [[fallthrough]];
     case Stroke::interrupt:
       facts_.draft.touched = profile_->is_shell();  // whose line is only over at the next prompt
       [[fallthrough]];
@@ -62,7 +59,15 @@ void Tracker::Machine::person_struck(Stroke stroke) {
     case Stroke::other: break;
   }
   facts_.draft.has_text = clocks_.characters > 0;
-  if (stroke != Stroke::other && (job_.step == Step::pasted || job_.step == Step::submitted)) job_.edited = true;
+  if (job_.step == Step::pasted || job_.step == Step::submitted) person_touched_ours(stroke);
+}
+
+// The turn that the person's Enter starts is the delivery's only if the instruction is in it, or they were asked.
+void Tracker::Machine::person_touched_ours(Stroke stroke) {
+  if (stroke == Stroke::other || profile_->is_shell()) return;
+  job_.echoed = (job_.echoed || box_shows_ours()) && stroke != Stroke::clear && stroke != Stroke::interrupt;
+  job_.edited = job_.released = true;
+  if (stroke == Stroke::enter) job_.step = job_.echoed || job_.asked ? Step::submitted : Step::pasted;
 }
 
 bool Tracker::Machine::person_is_typing() { return clocks_.typed && !waited(*clocks_.typed, typing_pause); }

@@ -36,7 +36,8 @@ std::optional<Hold> Tracker::Machine::current_hold() {
       if (view_.activity == Activity::working) return hold_before_typing();
       [[fallthrough]];
     case Step::submitted:
-      if (!waited(std::max(clocks_.stepped, activity_since_), confirm_patience)) return std::nullopt;
+      job_.asked = job_.asked || waited(std::max(clocks_.stepped, activity_since_), confirm_patience);
+      if (!job_.asked) return std::nullopt;
       return Hold{Wait::unconfirmed, true,
                   box_shows_ours() ? fmt::format("not confirmed: the instruction is still in {}'s input box", name)
                                    : fmt::format("not confirmed: {} has not shown that it took the instruction", name)};

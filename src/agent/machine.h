@@ -56,6 +56,7 @@ class Tracker::Machine {
 
   // arbiter.cpp
   void person_struck(Stroke stroke);
+  void person_touched_ours(Stroke stroke);
   bool person_is_typing();
   bool has_draft() const;
   bool box_shows_ours() const;

@@ -84,6 +84,7 @@ struct Job {
   bool echoed = false;
   bool released = false;  // the person's input is let through, though Enter is still to come
   bool edited = false;    // the person has typed into the box since the paste
+  bool asked = false;     // the person has been told that it is not confirmed
   int enters = 0;
   int limits = 0;
   Turn turn;

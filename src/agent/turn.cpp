@@ -156,7 +156,11 @@ std::optional<Ending> Tracker::Machine::ending_by_status() {
 
 std::optional<Ending> Tracker::Machine::trouble_on_screen() const {
   constexpr size_t reach = 2000;
-  const std::string text = text_of_turn().text;
+  std::string text = text_of_turn().text;
+  // A screen that ends as it did before may be the same trouble again.
+  if (text.empty() && turn_.worked) {
+    text = turn_text(profile_->screen, terminal_, {.top = job_.baseline.top, .prompt = job_.baseline.prompt}, {}).text;
+  }
   const std::string_view end = tail(text, reach);
   if (profile_->screen.interrupted->matches(end)) return Ending{Outcome::interrupted, Signal::screen};
   const std::optional<Match> error = last_match(*profile_->screen.error, end);

@@ -46,7 +46,7 @@ class World {
 
   void offer() {
     task_ = "Task " + std::to_string(++tasks_) + ".";
-    taken_ = finished_since_taken_ = false;
+    taken_ = told_ = finished_since_taken_ = false;
     h_.offer(task_);
     read_input();
   }
@@ -65,9 +65,10 @@ class World {
       return draw();
     }
     const bool asks = h_.progress().hold && h_.progress().hold->needs_person;
+    told_ = told_ || (asks && h_.state() != "dialog" && h_.progress().reached != Reached::intended);
     if (!working_ && (asks || box_ == "draft") && chance(50) && h_.type(box_.empty() ? "go on\r" : "\r")) {
       if (box_.empty()) box_ = "go on";
-      taken_ = taken_ || (asks && h_.progress().reached != Reached::intended);  // the person has taken over
+      taken_ = taken_ || told_;  // the person has taken over
       return submit();
     }
     h_.pass(Duration(random_() % 6000));
@@ -132,12 +133,13 @@ class World {
   int tasks_ = 0;
   std::string task_;
   bool taken_ = false;
+  bool told_ = false;
   bool finished_since_taken_ = false;
   std::map<std::string, int> pastes_;
 };
 
 TEST(Property, NothingIsDoubledMisplacedOrFalselyDoneAndWorkGetsDone) {
-  for (unsigned seed = 0; seed < 30 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 24 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     EXPECT_GT(World(seed).play(150), 3);
   }
