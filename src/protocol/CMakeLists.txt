@@ -1,1 +1,1 @@
-segue_library(protocol segue_base)
+segue_library(protocol segue_base segue_keeper)

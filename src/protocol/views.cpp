@@ -12,7 +12,7 @@ namespace segue::protocol {
 SEGUE_JSON(StageView, STAGE_FIELDS)
 SEGUE_JSON(StageDetail, STAGE_FIELDS, keys, delivered, check_output)
 SEGUE_JSON(FlowSummary, FLOW_FIELDS)
-SEGUE_JSON(FlowView, FLOW_FIELDS, reason, folder, revision, whole, stages)
+SEGUE_JSON(FlowView, FLOW_FIELDS, reason, need, folder, revision, whole, stages)
 SEGUE_JSON(FlowText, toml, keys)
 SEGUE_JSON(LogLine, seq, time, stage, event, text, by)
 SEGUE_JSON(TerminalView, id, project, agent, command, title, state, reason, exit_status, pid, columns, rows, flow,
@@ -21,7 +21,10 @@ SEGUE_JSON(InboxItem, need, project, flow, flow_name, stage, terminal, reason, s
 SEGUE_JSON(ProjectView, name, folder, used)
 SEGUE_JSON(RoutineView, name, scope, description, params, stages, error)
 SEGUE_JSON(RoleView, name, scope, keys, error)
-SEGUE_JSON(AgentView, name, program)
+SEGUE_JSON(AgentView, name, program, error)
+SEGUE_JSON(Explanation, flow, stage, state, reason, basis, delivery, terminal, activity, signal, rule, signals_seen,
+           waiting_for, remedy)
+SEGUE_JSON(ServerView, pid, pids, version, terminals, commits, commit_microseconds, sync_microseconds, store_failure)
 SEGUE_JSON(Event, flows, flow_list, terminals, inbox, library, notices)
 
 template <class View>
@@ -42,6 +45,8 @@ SEGUE_VIEW(FlowView);
 SEGUE_VIEW(StageDetail);
 SEGUE_VIEW(FlowText);
 SEGUE_VIEW(ProjectView);
+SEGUE_VIEW(Explanation);
+SEGUE_VIEW(ServerView);
 SEGUE_VIEW(Event);
 SEGUE_VIEW(Keys);
 SEGUE_VIEW(std::string);

@@ -64,6 +64,7 @@ struct FlowSummary {
 /// `status FLOW`. With `since`, `stages` has only those that changed after that revision, unless `whole` is set.
 struct FlowView : FlowSummary {
   std::string reason;
+  Need need = Need::nothing;
   std::string folder;
   uint64_t revision = 0;
   bool whole = true;
@@ -152,6 +153,36 @@ struct RoleView {
 struct AgentView {
   std::string name;
   std::string program;  // where it is installed, or empty
+  std::string error;
+};
+
+/// `explain`. The part about a stage, or about a terminal, is empty if there is none.
+struct Explanation {
+  std::string flow;
+  std::string stage;
+  std::optional<State> state;
+  std::string reason;
+  std::string basis;
+  std::string delivery;  // intended, written, accepted or ended
+  std::string terminal;
+  std::string activity;
+  std::string signal;  // behind the activity
+  std::string rule;
+  std::vector<std::string> signals_seen;
+  std::string waiting_for;
+  std::string remedy;  // commands, one on each line
+};
+
+/// `server status`.
+struct ServerView {
+  int pid = 0;
+  std::vector<int> pids;  // all of Segue's own background processes
+  std::string version;
+  size_t terminals = 0;
+  uint64_t commits = 0;
+  int64_t commit_microseconds = 0;  // includes the next
+  int64_t sync_microseconds = 0;
+  std::string store_failure;
 };
 
 /// A line of `events`. Changes are merged, so a line says what to read again and not how it changed.

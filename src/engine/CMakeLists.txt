@@ -1,0 +1,1 @@
+segue_library(engine segue_flow)

@@ -1,0 +1,193 @@
+// What a flow's journal records. Decisions are facts too, so a later Segue reads the same past.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "agent/progress.h"
+#include "engine/states.h"
+#include "flow/plan.h"
+
+namespace segue::engine {
+
+/// Why a stage is delivered.
+enum class Cause { first, check_failed, returned, redo, fallback };
+constexpr auto names(Cause) { return std::array{"first", "check_failed", "returned", "redo", "fallback"}; }
+
+// Each fact's `kind` and fields are its stored form. "Text" is what its entry carries.
+namespace fact {
+
+// Of the flow.
+
+struct Created {
+  static constexpr std::string_view kind = "created";
+  std::string project;
+  std::string folder;
+};
+struct Planned {
+  static constexpr std::string_view kind = "planned";
+  std::shared_ptr<const flow::Plan> plan;  // stored as the text
+  std::string change;                      // what an edit did; empty at first
+};
+struct Started {
+  static constexpr std::string_view kind = "started";
+  std::optional<std::string> base;  // the commit that diffs start from; empty before the first, none outside git
+};
+struct Paused {
+  static constexpr std::string_view kind = "paused";
+};
+/// The keeper was lost, and with it the flow's terminals and environment.
+struct Suspended {
+  static constexpr std::string_view kind = "suspended";
+};
+struct Revived {
+  static constexpr std::string_view kind = "revived";
+};
+struct Resumed {
+  static constexpr std::string_view kind = "resumed";
+};
+struct Closing {
+  static constexpr std::string_view kind = "closing";
+};
+struct Closed {
+  static constexpr std::string_view kind = "closed";
+  bool succeeded = true;
+  std::string result;
+};
+struct Ended {
+  static constexpr std::string_view kind = "ended";
+  State state = State::done;
+};
+struct Reopened {
+  static constexpr std::string_view kind = "reopened";
+};
+struct Archived {
+  static constexpr std::string_view kind = "archived";
+  bool archived = true;
+};
+
+// Of a terminal.
+
+struct Opened {
+  static constexpr std::string_view kind = "terminal_opened";
+  std::string terminal;
+  flow::Launch launch;
+  std::string resume;  // the conversation that it goes on with
+};
+struct Identified {
+  static constexpr std::string_view kind = "terminal_identified";
+  std::string terminal;
+  std::string conversation;
+  std::string model;
+};
+struct Gone {
+  static constexpr std::string_view kind = "terminal_gone";
+  std::string terminal;
+  std::string cause;
+};
+
+// Of a stage.
+
+struct SourceDone {
+  static constexpr std::string_view kind = "source_done";
+};
+/// Text: what goes back to the agent, if anything.
+struct Queued {
+  static constexpr std::string_view kind = "queued";
+  Cause cause = Cause::first;
+  bool fresh = false;  // in a new terminal and conversation
+};
+/// Text: the flow's changes so far.
+struct DiffTaken {
+  static constexpr std::string_view kind = "diff_taken";
+};
+/// Text: exactly what is delivered.
+struct Intended {
+  static constexpr std::string_view kind = "intended";
+  std::string delivery;
+  std::string terminal;
+};
+struct Advanced {
+  static constexpr std::string_view kind = "delivery";
+  agent::Reached reached = agent::Reached::written;
+  agent::Signal signal = agent::Signal::none;
+};
+/// Text: the reply so far, if there is one.
+struct Held {
+  static constexpr std::string_view kind = "held";
+  std::optional<agent::Hold> hold;
+};
+/// Text: the output.
+struct TurnEnded {
+  static constexpr std::string_view kind = "turn_ended";
+  agent::Signal signal = agent::Signal::none;
+  bool still_running = false;
+};
+struct CheckStarted {
+  static constexpr std::string_view kind = "check_started";
+  std::string check;
+};
+/// Text: the end of its output.
+struct CheckEnded {
+  static constexpr std::string_view kind = "check_ended";
+  bool passed = false;
+  std::string cause;
+};
+struct ApprovalAsked {
+  static constexpr std::string_view kind = "approval_asked";
+};
+struct Stuck {
+  static constexpr std::string_view kind = "needs_you";
+  std::string reason;
+};
+/// Text: the person's note, or the output of a failure.
+struct Finished {
+  static constexpr std::string_view kind = "finished";
+  State state = State::done;
+  std::optional<Evidence> evidence;
+  std::string reason;
+  bool skipped = false;
+  bool still_running = false;
+};
+struct Stopping {
+  static constexpr std::string_view kind = "stopping";
+  bool terminal = true;  // its processes in the terminal, and not only its check
+};
+struct Stopped {
+  static constexpr std::string_view kind = "stopped";
+};
+struct ServiceEnded {
+  static constexpr std::string_view kind = "service_ended";
+};
+/// A stage that was cancelled before it started is planned again.
+struct Restored {
+  static constexpr std::string_view kind = "restored";
+};
+
+}  // namespace fact
+
+using Fact =
+    std::variant<fact::Created, fact::Planned, fact::Started, fact::Paused, fact::Suspended, fact::Revived,
+                 fact::Resumed, fact::Closing, fact::Closed, fact::Ended, fact::Reopened, fact::Archived, fact::Opened,
+                 fact::Identified, fact::Gone, fact::SourceDone, fact::Queued, fact::DiffTaken, fact::Intended,
+                 fact::Advanced, fact::Held, fact::TurnEnded, fact::CheckStarted, fact::CheckEnded, fact::ApprovalAsked,
+                 fact::Stuck, fact::Finished, fact::Stopping, fact::Stopped, fact::ServiceEnded, fact::Restored>;
+
+/// Who asked for a change.
+struct Author {
+  std::string name;
+  std::string token;  // of the request, so that one sent twice takes effect once
+};
+
+struct Entry {
+  Time time;
+  std::string stage;  // empty for the flow itself
+  Fact fact;
+  SharedText text;
+  Author author;  // empty where Segue acted by itself
+};
+
+}  // namespace segue::engine

@@ -1,0 +1,46 @@
+// A child's output, read straight into a terminal in the keeper's memory.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "pty/durable_terminal.h"
+#include "server/host.h"
+
+namespace segue::server {
+
+class ChildOutput {
+ public:
+  /// Takes up the terminal in the named region, or makes a blank one there.
+  ChildOutput(Host& host, const std::string& region, pty::Size size, size_t scrollback);
+
+  /// `on_output` follows each read.
+  void connect(Fd master, Task on_output);
+  /// Reads all that is waiting, without calling `on_output`. Returns whether there was any.
+  bool drain();
+  void disconnect();
+
+  /// Never blocks. Input past a cap, which the child is not reading, is dropped.
+  void write(std::string_view bytes);
+  /// While held, writes wait: another writer has the terminal.
+  void hold_writes(bool held);
+  void resize(pty::Size size);
+
+  pty::DurableTerminal& durable() { return durable_; }
+  const pty::Terminal& terminal() const { return durable_.terminal(); }
+
+ private:
+  /// Returns how many bytes it read.
+  size_t read(size_t budget);
+  void flush();
+
+  Loop& loop_;
+  pty::DurableTerminal durable_;
+  Fd master_;
+  std::optional<Poll> poll_;
+  bool at_end_ = false;
+  std::string unwritten_;
+  bool held_ = false;
+};
+
+}  // namespace segue::server

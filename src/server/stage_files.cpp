@@ -1,0 +1,46 @@
+#include "server/stage_files.h"
+
+#include <fmt/core.h>
+
+#include "flow/template.h"
+
+namespace segue::server {
+namespace {
+
+/// A file never changes once it has its name, so a stage can read it while a sibling starts.
+Path output_file(const engine::FlowState& flow, size_t stage, const Path& folder) {
+  const engine::StageRun& run = flow.stages[stage];
+  Path path = folder / fmt::format("{}.{}.txt", flow.stage(stage).id, run.attempts);
+  if (std::filesystem::exists(path)) return path;
+  std::string text(view(run.output));
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  write_scratch_file(folder / "draft", text);
+  std::filesystem::rename(folder / "draft", path);
+  return path;
+}
+
+}  // namespace
+
+Environment stage_variables(const engine::FlowState& flow, size_t stage, const Path& folder) {
+  std::filesystem::create_directories(folder);
+  Environment variables = flow::command_environment(*flow.plan);
+  variables["SEGUE_FLOW"] = flow.id;
+  variables["SEGUE_STAGE"] = flow.stage(stage).id;
+  variables["SEGUE_NOTE"] = view(flow.stages[stage].feedback);
+  variables["SEGUE_OUTPUTS"] = folder;
+  for (const size_t earlier : flow::command_inputs(*flow.plan, stage)) {
+    variables[flow::output_variable(flow.stage(earlier).id)] = output_file(flow, earlier, folder);
+  }
+  return variables;
+}
+
+Path write_script(const Path& folder, const agent::Delivery& delivery, const Environment& variables) {
+  Path script = folder / delivery.id;
+  std::string exports = "export";
+  for (const auto& [name, value] : variables) exports += fmt::format(" {}={}", name, shell_quote(value));
+  write_scratch_file(script.string() + ".env", exports + "\n");
+  write_scratch_file(script, view(delivery.text));
+  return script;
+}
+
+}  // namespace segue::server

@@ -1,0 +1,173 @@
+#include "server/views.h"
+
+#include <algorithm>
+
+#include "engine/codec.h"
+#include "engine/narration.h"
+#include "engine/obstacles.h"
+#include "engine/standing.h"
+#include "flow/describe.h"
+
+namespace segue::server {
+namespace {
+
+using engine::Phase;
+
+constexpr size_t output_on_card = 240;
+
+std::vector<size_t> wave_numbers(const flow::Plan& plan) {
+  std::vector<size_t> numbers(plan.steps.size());
+  const auto waves = flow::waves(plan);
+  for (size_t wave = 0; wave < waves.size(); ++wave) {
+    for (const size_t i : waves[wave]) numbers[i] = wave;
+  }
+  return numbers;
+}
+
+protocol::StageView stage_view(const FlowState& flow, size_t i, size_t wave, bool brief) {
+  const flow::Stage& stage = flow.stage(i);
+  const engine::StageRun& run = flow.stages[i];
+  const engine::Standing standing = engine::standing(flow, i);
+  const flow::Launch launch = engine::launch_of(flow, i);
+  protocol::StageView view{
+      .id = stage.id,
+      .position = i + 1,
+      .state = standing.state,
+      .reason = standing.reason,
+      .need = standing.need,
+      .evidence = run.result.evidence,
+      .basis = engine::basis(flow, i),
+      .attempts = run.attempts,
+      .output = std::string(brief ? head(segue::view(run.output), output_on_card) : segue::view(run.output)),
+      .skipped = run.result.skipped,
+      .agent = launch.agent,
+      .model = launch.model,
+      .role = launch.role,
+      .summary = summary_line(flow.is_shell(i) ? stage.run : stage.instruction, 200),
+      .wave = wave,
+      .starts = flow::describe_start(*flow.plan, i),
+      .done_when = flow::describe_done(*flow.plan, i),
+      .approval = stage.approval,
+      .started = run.started,
+      .ended = run.ended};
+  for (const size_t earlier : flow.step(i).after) view.after.push_back(flow.stage(earlier).id);
+  if (const auto earlier = flow.step(i).continues) {
+    const bool shared = run.attempts == 0 || run.terminal == flow.stages[*earlier].terminal;
+    if (shared) view.continues = flow.stage(*earlier).id;
+  }
+  if (!run.terminal.empty()) {
+    view.terminal = run.terminal;
+    if (const std::string& model = flow.terminals.at(run.terminal).model; !model.empty()) view.model = model;
+  }
+  if (run.revision > 0) {
+    const engine::Entry& latest = flow.journal[run.revision - 1];
+    view.latest = engine::narrate(flow, latest).text;
+    view.latest_at = latest.time;
+  }
+  return view;
+}
+
+/// A waiting stage's reason changes with the stages around it, and with the flow.
+bool may_have_changed(const FlowState& flow, size_t i, uint64_t since) {
+  const auto changed = [&](size_t stage) { return flow.stages[stage].revision > since; };
+  if (changed(i) || flow.active.contains(i) || flow.ready.contains(i)) return true;
+  return flow.stages[i].phase == Phase::planned && std::ranges::any_of(flow.step(i).after, changed);
+}
+
+bool changed_as_a_whole(const FlowState& flow, uint64_t since) {
+  if (since > flow.journal.size() || since < flow.plan_revision) return true;
+  return std::ranges::any_of(std::span(flow.journal).subspan(since),
+                             [](const engine::Entry& entry) { return entry.stage.empty(); });
+}
+
+}  // namespace
+
+protocol::FlowView flow_view(const Services& services, const FlowState& flow, std::optional<uint64_t> since) {
+  protocol::FlowView view{services.flows.summary(flow.id)};
+  const engine::Standing standing = engine::standing(flow);
+  view.state = standing.state;
+  view.reason = standing.reason;
+  view.need = standing.need;
+  if (const auto& failure = services.journal.failure(); failure && !flow.ended) view.reason = *failure;
+  view.folder = flow.folder;
+  view.revision = flow.journal.size();
+  view.whole = !since || changed_as_a_whole(flow, *since);
+  const std::vector<size_t> waves = wave_numbers(*flow.plan);
+  for (size_t i = 0; i < flow.stages.size(); ++i) {
+    if (view.whole || may_have_changed(flow, i, *since))
+      view.stages.push_back(stage_view(flow, i, waves[i], since.has_value()));
+  }
+  return view;
+}
+
+protocol::StageDetail stage_detail(const FlowState& flow, size_t stage) {
+  protocol::StageDetail detail{stage_view(flow, stage, wave_numbers(*flow.plan)[stage], /*brief=*/false)};
+  detail.keys = keys_in(flow.stage(stage));
+  detail.delivered = view(flow.stages[stage].delivered);
+  detail.check_output = view(flow.stages[stage].check_output);
+  return detail;
+}
+
+std::vector<protocol::LogLine> log_view(const FlowState& flow, const std::string& stage) {
+  std::vector<protocol::LogLine> lines;
+  for (size_t i = 0; i < flow.journal.size(); ++i) {
+    const engine::Entry& entry = flow.journal[i];
+    if (!stage.empty() && entry.stage != stage) continue;
+    lines.push_back({i + 1, entry.time, entry.stage, std::string(engine::kind_of(entry.fact)),
+                     engine::narrate(flow, entry).text, entry.author.name});
+  }
+  return lines;
+}
+
+protocol::TerminalView terminal_view(Services& services, const Session& session) {
+  const SessionInfo& info = session.info();
+  protocol::TerminalView view{.id = info.id,
+                              .project = info.project,
+                              .agent = info.agent,
+                              .command = info.command,
+                              .title = session.terminal().title(),
+                              .state = std::string(name_of(session.tracker().activity())),
+                              .reason = session.exit() ? exit_text(*session.exit()) : session.tracker().dialog(),
+                              .pid = session.pid(),
+                              .columns = session.terminal().size().columns,
+                              .rows = session.terminal().size().rows,
+                              .flow = info.flow};
+  if (session.exit()) view.exit_status = session.exit()->code;
+  if (info.flow.empty()) return view;
+  const FlowState& flow = services.flows.at(info.flow);
+  view.stage = flow.terminals.at(info.id).stage;
+  if (const auto stage = flow.find(view.stage)) view.stage_state = engine::standing(flow, *stage).state;
+  return view;
+}
+
+std::vector<protocol::InboxItem> inbox_view(Services& services) {
+  std::vector<protocol::InboxItem> items;
+  std::set<std::string> listed;  // terminals
+  for (const FlowState* flow : services.flows.loaded()) {
+    const auto add = [&](const engine::Standing& standing, const std::string& stage, const std::string& terminal,
+                         Time since) {
+      if (standing.state != engine::State::needs_you) return;
+      items.push_back(
+          {standing.need, flow->project, flow->id, flow->plan->flow.name, stage, terminal, standing.reason, since});
+      listed.insert(terminal);
+    };
+    if (flow->suspended) add(engine::standing(*flow), "", "", flow->journal.back().time);
+    for (size_t i = 0; i < flow->stages.size() && !flow->ended; ++i) {
+      const engine::StageRun& run = flow->stages[i];
+      if (!run.hold && run.phase != Phase::approval && run.phase != Phase::stuck) continue;
+      add(engine::standing(*flow, i), flow->stage(i).id, run.terminal, flow->journal[run.revision - 1].time);
+    }
+  }
+  for (const Session* session : services.sessions.all()) {
+    if (session->tracker().activity() != agent::Activity::blocked || listed.contains(session->id())) continue;
+    items.push_back({.need = engine::Need::terminal,
+                     .project = session->info().project,
+                     .terminal = session->id(),
+                     .reason = session->tracker().dialog(),
+                     .since = session->activity_since()});
+  }
+  std::ranges::stable_sort(items, {}, &protocol::InboxItem::since);
+  return items;
+}
+
+}  // namespace segue::server

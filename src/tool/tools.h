@@ -1,0 +1,11 @@
+// The commands that run in the caller's own process.
+#pragma once
+
+#include "protocol/request.h"
+
+namespace segue::tool {
+
+ExitCode lint(const protocol::Request& request);
+ExitCode plan(const protocol::Request& request);
+
+}  // namespace segue::tool
