@@ -15,6 +15,7 @@ std::string in_words(const Plan& plan, const std::vector<size_t>& stages) {
   constexpr size_t most = 4;
   std::vector<std::string> words;
   const size_t named = stages.size() > most ? most - 1 : stages.size();
+  words.reserve(most);
   for (size_t i = 0; i < named; ++i) words.push_back(plan.flow.stages[stages[i]].id);
   if (named < stages.size()) words.push_back(fmt::format("{} more", stages.size() - named));
   if (words.size() == 1) return words.front();

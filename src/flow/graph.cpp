@@ -121,7 +121,7 @@ void check_reliances(const Outline& outline, const Links& after, std::span<const
   for (const Reliance& reliance : reliances) {
     if (!std::ranges::binary_search(after[*reliance.spot.stage], reliance.earlier)) distant.push_back(&reliance);
   }
-  std::ranges::stable_sort(distant, {}, &Reliance::earlier);
+  std::ranges::sort(distant, {}, [](const Reliance* reliance) { return std::pair(reliance->earlier, reliance); });
 
   // One pass over the graph settles the reliances on 64 neighbouring stages, with a bit for each.
   constexpr size_t width = 64;

@@ -29,7 +29,7 @@ struct Reliance {
   Spot spot;
 };
 
-/// Refuses the first stage that does not wait, directly or through others, for one that it relies on.
+/// Refuses a stage that does not wait, directly or through others, for one that it relies on.
 void check_reliances(const Outline& outline, const Links& after, std::span<const size_t> order,
                      std::span<const Reliance> reliances);
 
