@@ -98,7 +98,9 @@ void Emulator::on_kitty_keyboard(const Sequence& sequence) {
       if (stack.size() == max_kitty_depth) stack.erase(stack.begin());
       stack.push_back(flags);
       break;
-    case '<': stack.resize(stack.size() - std::min(stack.size(), static_cast<size_t>(sequence.at_least_one(0)))); break;
+    case '<':
+      stack.erase(stack.end() - std::min<ptrdiff_t>(std::ssize(stack), sequence.at_least_one(0)), stack.end());
+      break;
     default:
       if (stack.empty()) stack.push_back(0);
       if (sequence.at_least_one(1) == 1) stack.back() = flags;

@@ -93,10 +93,14 @@ void expect_agreement(const Pieces& patterns) {
 }
 
 // clang-format off
-TEST(Oracle, AgreesOnStyledText) {
-  expect_agreement({"word", "a longer run of text", "日本語", "é", "e\u0301", "─", "\r\n", "\x1b[m", "\x1b[1;3m",
-                    "\x1b[4m", "\x1b[21m", "\x1b[4:3m", "\x1b[5;7;9m", "\x1b[22;23;24m", "\x1b[25;27;29m", "\x1b[32m",
-                    "\x1b[95;103m", "\x1b[38;5;1%m", "\x1b[48;2;%;%;%m", "\x1b[39;49m"});
+TEST(Oracle, AgreesOnStyles) {
+  expect_agreement({"word", "a longer run of text", "é", "\r\n", "\x1b[m", "\x1b[1;3m", "\x1b[4m", "\x1b[21m",
+                    "\x1b[4:3m", "\x1b[5;7;9m", "\x1b[22;23;24m", "\x1b[25;27;29m", "\x1b[32m", "\x1b[95;103m",
+                    "\x1b[38;5;1%m", "\x1b[48;2;%;%;%m", "\x1b[39;49m"});
+}
+
+TEST(Oracle, AgreesOnWideAndCombinedText) {
+  expect_agreement({"word", "日本語", "한", "🎉", "e\u0301", "─", "\r\n", "\x1b[32m", "\x1b[m"});
 }
 
 TEST(Oracle, AgreesOnMovesAndEdits) {
