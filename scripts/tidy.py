@@ -37,7 +37,7 @@ def output_of(*command: str | Path) -> bytes:
 
 def fingerprint(file: Path, command: list[str], linter: bytes) -> str:
     # With only its directives carried out, the source keeps its macros and its NOLINT comments.
-    source = output_of(*command, "-E", "-fdirectives-only", "-fno-working-directory", file)
+    source = output_of(*command, "-E", "-w", "-fdirectives-only", "-fno-working-directory", file)
     settings = [(folder / ".clang-tidy").read_bytes() for folder in file.parents if (folder / ".clang-tidy").exists()]
     whole = b"\0".join([linter, *settings, *map(os.fsencode, command), source])
     return hashlib.sha256(whole.replace(os.fsencode(ROOT), b".")).hexdigest()

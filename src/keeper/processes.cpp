@@ -36,7 +36,8 @@ std::vector<int64_t> numbers_in(std::string_view text) {
   std::vector<int64_t> numbers;
   while (!text.empty()) {
     const size_t end = std::min(text.find(' '), text.size());
-    std::from_chars(text.data(), text.data() + end, numbers.emplace_back());
+    const std::string_view word = text.substr(0, end);
+    std::from_chars(word.data(), word.data() + word.size(), numbers.emplace_back());
     text.remove_prefix(std::min(end + 1, text.size()));
   }
   return numbers;
@@ -136,8 +137,8 @@ std::vector<Process> members_of(const Tree& tree) {
       if (orphan.session == tree.root || carries(orphan.process.pid, tree.mark)) admit(orphan);
     }
   }
-  for (size_t next = 0; next < members.size(); ++next) {
-    for (const Status& child : statuses_below(members[next].pid)) admit(child);
+  for (size_t visited = 0; visited < members.size();) {
+    for (const Status& child : statuses_below(members[visited++].pid)) admit(child);
   }
   if (tree.spare_root) std::erase_if(members, [&](const Process& member) { return member.pid == tree.root; });
   return members;
