@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 // How long each of these is borne before the person is asked.
 constexpr Duration start_patience = 60s;
 constexpr Duration unknown_screen_patience = 5s;
+constexpr Duration shell_prompt_patience = 2s;
 constexpr Duration draft_patience = 30s;
 constexpr Duration confirm_patience = 10s;
 
@@ -27,6 +28,9 @@ std::optional<Hold> Tracker::Machine::current_hold() {
     return Hold{Wait::dialog, true,
                 view_.dialog.empty() ? fmt::format("{} shows a dialog", name)
                                      : fmt::format("{} asks{} {}", name, joint, summary_line(view_.dialog, 300))};
+  }
+  if (is_under_way() && screen_ && screen_->shell_prompt && waited(activity_since_, shell_prompt_patience)) {
+    return Hold{Wait::error, true, fmt::format("{} seems to have exited: its terminal shows a shell's prompt", name)};
   }
   switch (job_.step) {
     case Step::queued: return hold_before_typing();

@@ -15,7 +15,8 @@ using namespace std::chrono_literals;
 constexpr Duration look_while_typing = 4ms;
 constexpr Duration look_while_running = 20ms;
 constexpr Duration look_while_idle = 100ms;
-constexpr Duration frame_patience = 500ms;  // for a synchronized frame to be closed
+constexpr Duration look_after_silence = 2s;  // even where no rule needs it, in case the agent has left a shell
+constexpr Duration frame_patience = 500ms;   // for a synchronized frame to be closed
 constexpr size_t max_report = 64 << 10;
 
 }  // namespace
@@ -121,9 +122,11 @@ void Tracker::Machine::on_title(std::string_view title) {
 
 void Tracker::Machine::look() {
   const bool typing = job_.step == Step::pasted || job_.step == Step::submitted;
-  const bool has_use = typing || (profile_->screen.any() && !status_says_working(sensed_, terminal_)) ||
-                       (job_.step == Step::queued && view_.activity != Activity::working);
-  if (profile_->is_shell() || facts_.exit || !has_use) {
+  const bool has_use = !profile_->is_shell() && !facts_.exit &&
+                       (typing || (profile_->screen.any() && !status_says_working(sensed_, terminal_)) ||
+                        (job_.step == Step::queued && !status_says_working(sensed_, terminal_)) ||
+                        (is_under_way() && waited(output_at_, look_after_silence)));
+  if (!has_use) {
     screen_.reset();
     screen_bytes_.reset();
     return;

@@ -10,30 +10,27 @@ namespace {
 
 constexpr size_t max_dialog = 200;
 
-/// The screen as rules see it. A blank cell cannot be told from a space, so '^>$' and '^> ' should both match an
-/// empty prompt: a rule is tried on the trimmed rows, and then on rows that end in a space or at the cursor.
+/// The screen's text, with the cursor's row filled out to the cursor.
 struct Rows {
-  std::string trimmed;
-  std::string padded;
-  size_t cursor = 0;  // in `padded`
+  std::string text;
+  size_t cursor = 0;
 };
 
-Rows rows_of(const pty::Terminal& terminal) {
-  Rows rows{.trimmed = terminal.screen_text()};
-  const pty::Position cursor = terminal.cursor().position;
-  std::vector<std::string_view> lines = split(rows.trimmed, '\n');
+Rows rows_of(std::string_view trimmed, pty::Position cursor, std::string_view row_end) {
+  Rows rows;
+  std::vector<std::string_view> lines = split(trimmed, '\n');
   lines.resize(std::max(lines.size(), static_cast<size_t>(cursor.row) + 1));
   for (int row = 0; std::string_view line : lines) {
-    if (row > 0) rows.padded += '\n';
-    int column = 0;
+    if (row > 0) rows.text += '\n';
     if (row++ == cursor.row) {
       const std::string_view whole = line;
+      int column = 0;
       while (column < cursor.column && !line.empty()) column += pty::take_glyph(line).width();
-      rows.padded += whole.substr(0, whole.size() - line.size());
-      rows.padded.append(static_cast<size_t>(std::max(cursor.column - column, 0)), ' ');
-      rows.cursor = rows.padded.size();
+      rows.text += whole.substr(0, whole.size() - line.size());
+      rows.text.append(static_cast<size_t>(std::max(cursor.column - column, 0)), ' ');
+      rows.cursor = rows.text.size();
     }
-    if (!line.empty()) (rows.padded += line) += ' ';
+    if (!line.empty()) (rows.text += line) += row_end;
   }
   return rows;
 }
@@ -52,7 +49,7 @@ bool dim_after_cursor(const pty::Terminal& terminal) {
 
 /// The box is the one that holds the cursor: not one in a reply, nor one under a pop-up.
 void read_box(const Pattern& rule, const Rows& rows, ScreenReading& reading) {
-  const std::string_view text = rows.padded;
+  const std::string_view text = rows.text;
   const std::optional<Match> match = last_match(rule, text);
   if (!match || match->groups.empty() || match->groups.front().data() < text.data() ||
       match->groups.front().data() > text.data() + text.size()) {
@@ -60,7 +57,8 @@ void read_box(const Pattern& rule, const Rows& rows, ScreenReading& reading) {
   }
   const std::string_view inside = match->groups.front();
   const auto begin = static_cast<size_t>(inside.data() - text.data());
-  if (rows.cursor < line_start(text, begin) || rows.cursor > line_end(text, begin + inside.size())) return;
+  const size_t last = begin + inside.size() - (inside.ends_with('\n') ? 1 : 0);
+  if (rows.cursor < line_start(text, begin) || rows.cursor > line_end(text, last)) return;
   reading.ready = true;
   reading.box = squeezed(inside);
   reading.cursor_at_start = rows.cursor <= begin || squeezed(text.substr(begin, rows.cursor - begin)).empty();
@@ -68,40 +66,50 @@ void read_box(const Pattern& rule, const Rows& rows, ScreenReading& reading) {
 
 /// A prompt with words after it and the cursor somewhere below is one that has been answered.
 bool is_history(const Rows& rows, const Match& prompt, bool cursor_visible) {
-  const std::string_view text = rows.padded;
+  const std::string_view text = rows.text;
   const size_t end = line_end(text, prompt.end);
   return cursor_visible && prompt.begin == line_start(text, prompt.begin) && rows.cursor > end &&
          !squeezed(text.substr(prompt.end, end - prompt.end)).empty();
 }
 
-bool shows_ready(const Pattern& rule, const Rows& rows, bool cursor_visible) {
-  if (const std::optional<Match> match = last_match(rule, rows.padded)) {
-    return !is_history(rows, *match, cursor_visible);
-  }
-  return rule.matches(rows.trimmed);
+bool shows_ready(const Pattern& rule, std::string_view trimmed, const Rows& padded, bool cursor_visible) {
+  const std::optional<Match> match = last_match(rule, padded.text);
+  return match ? !is_history(padded, *match, cursor_visible) : rule.matches(trimmed);
 }
 
-std::optional<std::string> find_words(const Rule& rule, const Rows& rows) {
+std::optional<std::string> find_words(const Rule& rule, std::string_view trimmed, const Rows& padded) {
   if (!rule) return std::nullopt;
-  for (const std::string* text : {&rows.trimmed, &rows.padded}) {
-    if (const std::optional<Match> match = last_match(*rule, *text)) return matched_words(*text, *match);
+  for (const std::string_view text : {trimmed, std::string_view(padded.text)}) {
+    if (const std::optional<Match> match = last_match(*rule, text)) return matched_words(text, *match);
   }
   return std::nullopt;
+}
+
+/// An agent that a script has started can die and leave a shell in its place, with its last signals still standing.
+bool is_shell_prompt(std::string_view line, const ScreenRules& rules) {
+  static const Pattern prompt(R"(\A(?:\S*sh-[\d.]+|.*\w@[\w.-]+[: ].*)?[$#%] \z)");
+  return prompt.matches(line) && !(rules.ready && rules.ready->matches(line));
 }
 
 }  // namespace
 
 ScreenReading read_screen(const ScreenRules& rules, const pty::Terminal& terminal) {
-  const Rows rows = rows_of(terminal);
-  ScreenReading reading{.before_cursor = rows.padded.substr(0, rows.cursor),
-                        .hash = std::hash<std::string>()(rows.trimmed)};
-  if (rules.input) read_box(*rules.input, rows, reading);
+  // A blank cell cannot be told from a space, so '^>$' and '^> ' should both match an empty prompt: a rule is tried on
+  // trimmed rows, and on rows that end in a space.
+  const std::string trimmed = terminal.screen_text();
+  const pty::Cursor cursor = terminal.cursor();
+  const Rows padded = rows_of(trimmed, cursor.position, " ");
+  ScreenReading reading{.before_cursor = padded.text.substr(0, padded.cursor),
+                        .hash = std::hash<std::string>()(trimmed)};
+  if (rules.input) read_box(*rules.input, rows_of(trimmed, cursor.position, ""), reading);
+  reading.shell_prompt =
+      !reading.box && is_shell_prompt(reading.before_cursor.substr(line_start(padded.text, padded.cursor)), rules);
   if (reading.cursor_at_start && dim_after_cursor(terminal)) reading.box = "";  // a placeholder
   if (rules.ready && (reading.ready || !rules.input)) {
-    reading.ready = shows_ready(*rules.ready, rows, terminal.cursor().visible);
+    reading.ready = shows_ready(*rules.ready, trimmed, padded, cursor.visible);
   }
-  reading.working = find_words(rules.working, rows).has_value();
-  if (const std::optional<std::string> words = find_words(rules.blocked, rows)) {
+  reading.working = find_words(rules.working, trimmed, padded).has_value();
+  if (const std::optional<std::string> words = find_words(rules.blocked, trimmed, padded)) {
     reading.blocked = true;
     reading.dialog = summary_line(*words, max_dialog);
   }

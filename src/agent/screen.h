@@ -14,13 +14,12 @@ struct ScreenReading {
   bool ready = false;  // the prompt or input box is there, whatever it holds
   bool working = false;
   bool blocked = false;
+  bool shell_prompt = false;  // the cursor is at one, in place of the agent's
   std::string dialog;
   std::optional<std::string> box;  // what the input box holds, if the rules can tell
   bool cursor_at_start = false;    // of the box
   std::string before_cursor;       // the rows down to the cursor
   size_t hash = 0;
-
-  bool operator==(const ScreenReading&) const = default;
 };
 
 ScreenReading read_screen(const ScreenRules& rules, const pty::Terminal& terminal);

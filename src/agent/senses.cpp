@@ -63,6 +63,7 @@ View weigh(const Profile& profile, const Sensed& sensed, const pty::Terminal& te
   if (profile.is_shell()) return {sensed.shell, sensed.shell == Activity::starting ? Signal::none : Signal::status};
   static const ScreenReading unread;
   if (screen == nullptr) screen = &unread;
+  if (screen->shell_prompt) return {Activity::unknown, Signal::screen};
   View view = best_signal(sensed, terminal, *screen);
   if (view.activity == Activity::ready && !screen->ready) {
     // Some dialogs come with no report. With the input box in view, their words are only quoted.
@@ -85,6 +86,7 @@ std::string basis_of(const View& view, const Profile& profile, const pty::Termin
     case Signal::hook: return "its last hook";
     case Signal::title: return fmt::format("the title matches '{}'", rule_for(profile.title, view.activity)->source());
     case Signal::screen: {
+      if (view.activity == Activity::unknown) return "the cursor is at what looks like a shell's prompt";
       const Rule& rule = rule_for(profile.screen, view.activity);
       return fmt::format("the screen matches '{}'", trim((rule ? rule : profile.screen.input)->source()));
     }

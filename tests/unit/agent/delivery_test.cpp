@@ -190,6 +190,17 @@ TEST_P(Delivering, NothingIsTypedAfterAnExit) {
   EXPECT_EQ(h.writes(), "");
 }
 
+TEST_P(Delivering, NothingIsTypedIntoAShellThatTheAgentLeft) {
+  for (const char* state : {"idle", "working"}) {
+    Harness bot(profile_of(""), GetParam());
+    bot.print(status(state) + "Panic\nme@host:~/p$ ");
+    bot.offer("rm x");
+    bot.pass(5s);
+    EXPECT_EQ(bot.writes(), "");
+    EXPECT_EQ(bot.reason(), "bot seems to have exited: its terminal shows a shell's prompt");
+  }
+}
+
 TEST_P(Delivering, AnIdleTerminalHasNoDeadlineAndOutputIsNotWorthASave) {
   EXPECT_EQ(h.tracker.deadline(), std::nullopt);
   paste_and_enter();

@@ -166,6 +166,15 @@ TEST_F(Shell, ASignalAbandonsTheScript) {
   EXPECT_EQ(run("echo alive"), "alive");
 }
 
+TEST_F(Shell, ASignalThatOvertakesTheLineStillAbandonsIt) {
+  serve_until([&] { return tracker->activity() == Activity::ready; });
+  offer("echo no");
+  std::filesystem::last_write_time(scratch.path / "é d-1", std::chrono::file_clock::now() - 1s);
+  kill(bash, SIGUSR1);
+  EXPECT_EQ(result(), "[exit status 130]");
+  EXPECT_EQ(run("echo alive"), "alive");
+}
+
 TEST_F(Shell, AHalfTypedLineIsADraft) {
   serve_until([&] { return tracker->activity() == Activity::ready; });
   type("echo mine");
