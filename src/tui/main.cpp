@@ -1,0 +1,25 @@
+// `segue-tui`: the commands that fill the screen. `segue` hands them over with its own arguments.
+#include "cli/output.h"
+#include "cli/parse.h"
+#include "screen/server_link.h"
+#include "tui/attach.h"
+
+namespace segue::tui {
+namespace {
+
+ExitCode run(const protocol::Request& request) {
+  try {
+    if (request.command == "attach") return attach(Home::from_environment(), request);
+  } catch (const screen::ServerGone& gone) {
+    cli::complain(gone.what());
+    return ExitCode::failed;
+  }
+  throw UserError("run that with `segue`, not `segue-tui`");
+}
+
+}  // namespace
+}  // namespace segue::tui
+
+int main(int argc, char** argv) {
+  return segue::cli::run_main([&] { return segue::tui::run(segue::cli::parse(argc, argv)); });
+}

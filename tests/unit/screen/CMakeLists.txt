@@ -1,0 +1,1 @@
+segue_test(screen segue_screen)
