@@ -45,6 +45,16 @@ void publish(std::atomic<uint64_t>& field, uint64_t value) {
   std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 
+/// Where the last synchronized frame begins, if the bytes do not close it; or else their size.
+size_t start_of_open_frame(std::string_view bytes) {
+  constexpr std::string_view mode = "?2026";  // Found by its question mark, which is rarer than an escape.
+  size_t start = bytes.size();
+  for (size_t at = bytes.find(mode, 2); at != std::string_view::npos; at = bytes.find(mode, at + 1)) {
+    start = bytes.substr(at + mode.size()).starts_with('h') ? at - 2 : bytes.size();
+  }
+  return start;
+}
+
 }  // namespace
 
 struct DurableTerminal::Header {
@@ -79,10 +89,16 @@ DurableTerminal::DurableTerminal(std::span<std::byte> region, Size size, size_t 
 
 std::span<char> DurableTerminal::read_buffer() { return log().subspan(header().committed); }
 
-void DurableTerminal::commit(size_t count) {
+void DurableTerminal::commit(size_t count, const std::function<void()>& between_frames) {
   const std::span<char> buffer = read_buffer();
   publish(header().committed, header().committed + count);
-  terminal_.feed({buffer.data(), count});
+  const std::string_view bytes(buffer.data(), count);
+  const size_t split = between_frames ? start_of_open_frame(bytes) : count;
+  terminal_.feed(bytes.substr(0, split));
+  if (split < count) {
+    between_frames();
+    terminal_.feed(bytes.substr(split));
+  }
   if (buffer.size() - count < min_read_bytes) checkpoint();
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -29,8 +30,9 @@ class DurableTerminal {
   /// Where to read the program's output into: at least 4 KiB, good until the next change. What lands here is safe
   /// even before it is committed.
   std::span<char> read_buffer();
-  /// Feeds the terminal the first `count` bytes of the buffer.
-  void commit(size_t count);
+  /// Feeds the terminal the first `count` bytes of the buffer. If they leave a synchronized frame open,
+  /// `between_frames` runs just before it opens, and may look at the terminal.
+  void commit(size_t count, const std::function<void()>& between_frames = nullptr);
   /// Copies and commits bytes that are already somewhere else.
   void feed(std::string_view bytes);
 

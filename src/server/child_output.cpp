@@ -36,7 +36,7 @@ size_t ChildOutput::read(size_t budget) {
       at_end_ = count == 0 || (errno != EAGAIN && errno != EINTR);
       break;
     }
-    durable_.commit(static_cast<size_t>(count));
+    durable_.commit(static_cast<size_t>(count), between_frames);
     total += static_cast<size_t>(count);
     // After a short read the next would find nothing, and the loop will say when that changes.
     if (budget == turn && count < 2048) break;

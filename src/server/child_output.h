@@ -29,6 +29,8 @@ class ChildOutput {
   pty::DurableTerminal& durable() { return durable_; }
   const pty::Terminal& terminal() const { return durable_.terminal(); }
 
+  Task between_frames;  // see pty::DurableTerminal::commit
+
  private:
   /// Returns how many bytes it read.
   size_t read(size_t budget);

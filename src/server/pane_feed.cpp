@@ -78,10 +78,12 @@ PaneFeeds::PaneFeeds(Loop& loop, Sessions& sessions) : loop_(loop), sessions_(se
   sessions.add_observer(*this);
 }
 
-void PaneFeeds::on_frame(Client& client, std::string_view payload) {
+void PaneFeeds::on_frame(Client& client, const protocol::Frame& frame) {
+  // The version on an empty answer tells the client what is wrong.
+  if (frame.version != protocol::version) return client.send(protocol::Kind::pane, 0, {});
   Viewer& viewer = viewers_.try_emplace(&client, loop_, client).first->second;
   bool watched = false;
-  for (protocol::Unpacker in(payload); !in.empty();) {
+  for (protocol::Unpacker in(frame.payload); !in.empty();) {
     const message::Order order = message::unpack_order(in);
     watched = watched || std::holds_alternative<message::Watch>(order);
     std::visit([&](const auto& which) { obey(viewer, which); }, order);
@@ -108,6 +110,7 @@ void PaneFeeds::obey(Viewer& viewer, const message::Watch& watch) {
     if (session == nullptr) return;
     Feed feed{.viewer = viewer, .pane = watch.pane, .session = *session, .diff = {watch.pane, session->terminal()}};
     watchers_[session].insert(&viewer.feeds.emplace(watch.pane, std::move(feed)).first->second);
+    session->between_frames([this, session] { rescue_frame(*session); });
   }
   Feed& feed = viewer.feeds.at(watch.pane);
   if (!is_person(viewer.client)) return;
@@ -155,9 +158,10 @@ void PaneFeeds::obey(Viewer& viewer, const pty::DefaultColours& colours) {
   for (Session* session : sessions_.all()) on_change(*session);
 }
 
-// Tells the client if there is none.
+// Tells the client if there is none. Its own terminal would show itself without end.
 Session* PaneFeeds::readable(Viewer& viewer, uint32_t pane, std::string_view terminal) {
-  const bool allowed = viewer.client.caller().access >= protocol::find_command("term read")->access;
+  const Caller& caller = viewer.client.caller();
+  const bool allowed = caller.access >= protocol::find_command("term read")->access && caller.terminal != terminal;
   Session* session = allowed ? sessions_.find(terminal) : nullptr;
   if (session == nullptr) viewer.send(message::Closed{pane});
   return session;
@@ -166,7 +170,10 @@ Session* PaneFeeds::readable(Viewer& viewer, uint32_t pane, std::string_view ter
 void PaneFeeds::drop(Feed& feed) {
   const auto watchers = watchers_.find(&feed.session);
   watchers->second.erase(&feed);
-  if (watchers->second.empty()) watchers_.erase(watchers);
+  if (watchers->second.empty()) {
+    watchers_.erase(watchers);
+    feed.session.between_frames(nullptr);
+  }
   feed.viewer.feeds.erase(uint32_t{feed.pane});
 }
 
@@ -179,6 +186,16 @@ void PaneFeeds::fit(Session& session) {
     if (feed->size && (latest == nullptr || feed->claimed > latest->claimed)) latest = feed;
   }
   if (latest != nullptr) session.resize(*latest->size);
+}
+
+// The screen is whole now, but will be half drawn by the end of this read, and a busy program may never be otherwise.
+void PaneFeeds::rescue_frame(Session& session) {
+  const Clock::time_point now = Clock::now();
+  for (Feed* feed : watchers_.at(&session)) {
+    if (now < feed->next_rescue || session.terminal().modes().frame_open) continue;
+    feed->next_rescue = now + many_panes_interval;
+    feed->viewer.send_now(*feed);
+  }
 }
 
 void PaneFeeds::on_output(Session& session) {

@@ -22,8 +22,8 @@ class PaneFeeds : SessionObserver {
   /// Observes `sessions`.
   PaneFeeds(Loop& loop, Sessions& sessions);
 
-  /// The payload of a frame of Kind::pane. Throws protocol::Malformed.
-  void on_frame(Client& client, std::string_view payload);
+  /// A frame of Kind::pane. Throws protocol::Malformed.
+  void on_frame(Client& client, const protocol::Frame& frame);
   void on_drained(Client& client);
   void on_closed(Client& client);
 
@@ -41,6 +41,7 @@ class PaneFeeds : SessionObserver {
     Clock::time_point claimed;  // When it last typed or asked for its size.
     int echoes = 0;             // How many more outputs may be taken for the answer to that.
     bool dirty = true;
+    Clock::time_point next_rescue;
     std::optional<Clock::time_point> held_since;  // A tick found a synchronized frame half drawn.
     std::optional<uint64_t> abandoned_frame;      // One that stayed open too long to wait for.
   };
@@ -69,6 +70,7 @@ class PaneFeeds : SessionObserver {
   Session* readable(Viewer& viewer, uint32_t pane, std::string_view terminal);
   void drop(Feed& feed);
   void fit(Session& session);
+  void rescue_frame(Session& session);
 
   void on_output(Session& session) override;
   void on_change(Session& session) override;

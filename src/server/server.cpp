@@ -32,8 +32,12 @@ Server::Server(const Home& home, Loop& loop, keeper::Link& link, keeper::Inherit
                 terminal_waits_, seen_,    [this](Departure departure, const Call& call) { depart(departure, call); }},
       clients_(loop, std::move(inheritance.listener),
                {.on_frame = [this](Client& client, const protocol::Frame& frame) { on_frame(client, frame); },
-                .on_drained = [this](Client&) { changes_.flush(); },
-                .on_closed = [](Client&) {},
+                .on_drained =
+                    [this](Client& client) {
+                      changes_.flush();
+                      panes_.on_drained(client);
+                    },
+                .on_closed = [this](Client& client) { panes_.on_closed(client); },
                 .identify = [this](pid_t pid) { return identify(pid, host_.keeper, sessions_, jobs_); }}) {
   for (const auto part : {running_handlers, inspecting_handlers, editing_handlers, terminal_handlers, library_handlers,
                           system_handlers}) {
@@ -71,6 +75,7 @@ void Server::on_keeper() {
 }
 
 void Server::on_frame(Client& client, const protocol::Frame& frame) {
+  if (frame.kind == protocol::Kind::pane) return panes_.on_frame(client, frame);
   if (frame.kind != protocol::Kind::request) throw protocol::Malformed();
   const Call call(client, frame.id, protocol::decode_request(frame.payload));
   call.attempt([&] { dispatch(call, frame.version); });

@@ -7,6 +7,7 @@
 #include "server/conductor.h"
 #include "server/followers.h"
 #include "server/handlers/handlers.h"
+#include "server/pane_feed.h"
 #include "server/terminal_waits.h"
 
 namespace segue::server {
@@ -37,6 +38,7 @@ class Server {
   Followers followers_{services_};
   Conductor conductor_{services_};
   Handlers handlers_;
+  PaneFeeds panes_{host_.loop, sessions_};
   Clients clients_;
   Poll keeper_poll_{host_.loop, host_.link.fd(), [this](Poll::Ready) { on_keeper(); }};
 };

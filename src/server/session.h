@@ -72,6 +72,8 @@ class Session {
   void type(std::string bytes);
   void resize(pty::Size size);
   void set_default_colours(const pty::DefaultColours& colours);
+  /// See pty::DurableTerminal::commit.
+  void between_frames(Task look) { output_.between_frames = std::move(look); }
   /// Reads what the child has written so far.
   void catch_up();
 

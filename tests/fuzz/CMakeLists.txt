@@ -16,3 +16,4 @@ function(segue_fuzzer name)
 endfunction()
 
 segue_fuzzer(terminal segue_pty)
+segue_fuzzer(decoder segue_screen)
