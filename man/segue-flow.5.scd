@@ -185,6 +185,15 @@ Nothing is expanded in a command, so that a value never becomes code. *run* and
 	that this one directly waits for, and for any earlier one whose variable the
 	command names. A *verify* can name its own stage's.
 
+*SEGUE_OUTPUTS*
+	The flow's private folder, which holds those files.
+
+*SEGUE_FLOW*, *SEGUE_STAGE*
+	The ids of the flow and of the stage.
+
+*SEGUE_NOTE*
+	Your note, if you returned the stage.
+
 NAME and ID are in capitals, without accents, and with *\_* for *-* and *.*. Two
 names that would give the same variable are refused.
 
