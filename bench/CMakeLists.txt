@@ -1,3 +1,5 @@
 find_package(benchmark REQUIRED)
 add_executable(terminal_bench terminal_bench.cpp)
 target_link_libraries(terminal_bench PRIVATE segue_pty benchmark::benchmark)
+add_executable(flow_view_bench flow_view.cpp)
+target_link_libraries(flow_view_bench PRIVATE segue_tui benchmark::benchmark)

@@ -3,6 +3,7 @@
 #include "cli/parse.h"
 #include "screen/server_link.h"
 #include "tui/attach.h"
+#include "tui/workspace.h"
 
 namespace segue::tui {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 ExitCode run(const protocol::Request& request) {
   try {
     if (request.command == "attach") return attach(Home::from_environment(), request);
+    if (request.command == "open") return open_workspace(Home::from_environment(), request.args.get("flow"));
   } catch (const screen::ServerGone& gone) {
     cli::complain(gone.what());
     return ExitCode::failed;

@@ -57,6 +57,7 @@ std::vector<Command> library_commands() {
                   {"model", Form::option, "Its model", "NAME"},
                   {"effort", Form::option, "The model's effort", "LEVEL"},
                   {"permissions", Form::option, "read-only, ask, edit or full", "LEVEL"},
+                  {"fallback", Form::option, "The agent that takes over at a usage limit", "NAME"},
                   {"diff", Form::option, "Hand it the flow's changes", "BOOL"},
                   user_param},
        .repeatable = true},

@@ -1,0 +1,15 @@
+// A list with the detail of its selected row beside or under it, as the inbox and the library are.
+#pragma once
+
+#include <functional>
+#include <utility>
+
+#include "tui/views/scene.h"
+
+namespace segue::tui {
+
+/// `row` gives the left and the right of a row.
+void draw_list_view(const Scene& scene, Canvas canvas, const std::string& title, size_t count,
+                    const std::function<std::pair<Line, Line>(size_t)>& row);
+
+}  // namespace segue::tui

@@ -1,0 +1,1 @@
+segue_test(tui segue_tui)
