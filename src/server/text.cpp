@@ -31,7 +31,7 @@ std::string_view last_lines(std::string_view text, size_t count) {
   text = tail(text.substr(0, text.find_last_not_of(" \n") + 1), count * 200);
   size_t start = text.size();
   while (count-- > 0 && start != std::string_view::npos && start > 0) start = text.rfind('\n', start - 1);
-  return start == std::string_view::npos ? text : text.substr(start + 1);
+  return start == std::string_view::npos || text.empty() ? text : text.substr(start + 1);
 }
 
 std::string elapsed(const protocol::StageView& stage) {
