@@ -49,9 +49,12 @@ Patterns are PCRE2, and *^* and *$* match at each line.
 
 *input*
 	The input box, with what it holds as group 1. It counts only while the
-	cursor is in it, and can stand in for *ready*. With it, Segue sees a draft
+	cursor is on a row of the match, and can stand in for *ready*. With it, Segue sees a draft
 	on the screen; without it, Segue counts your keys. Dim text after the cursor
 	is taken for a placeholder.
+
+*cursor_shown*
+	True if the agent shows the cursor whenever its input box takes keys.
 
 *reply*
 	The final reply, as group 1 of the last match in the turn's text. That text

@@ -64,7 +64,8 @@ struct StateRules {
 };
 
 struct ScreenRules : StateRules {
-  Rule input;  // group 1 is what the input box holds
+  Rule input;                 // group 1 is what the input box holds
+  bool cursor_shown = false;  // a hidden cursor is in no input box
   // These three read the text of a turn.
   Rule reply;
   Rule error;

@@ -42,7 +42,8 @@ bool dim_after_cursor(const pty::Terminal& terminal) {
   const pty::Position cursor = terminal.cursor().position;
   const std::string row = terminal.row(cursor.row);
   for (pty::LineReader reader(row); reader.next();) {
-    if (reader.column() > cursor.column && reader.glyph().text() != " ") return reader.style().has(pty::Style::dim);
+    if (reader.column() > cursor.column && filler_length(reader.glyph().text()) == 0)
+      return reader.style().has(pty::Style::dim);
   }
   return false;
 }
@@ -57,10 +58,9 @@ void read_box(const Pattern& rule, const Rows& rows, ScreenReading& reading) {
   }
   const std::string_view inside = match->groups.front();
   const auto begin = static_cast<size_t>(inside.data() - text.data());
-  const size_t last = begin + inside.size() - (inside.ends_with('\n') ? 1 : 0);
-  if (rows.cursor < line_start(text, begin) || rows.cursor > line_end(text, last)) return;
+  if (rows.cursor < line_start(text, begin) || rows.cursor > line_end(text, match->end - 1)) return;
   reading.ready = true;
-  reading.box = squeezed(inside);
+  reading.box = squeezed(text.substr(begin, std::max(begin + inside.size(), rows.cursor) - begin));
   reading.cursor_at_start = rows.cursor <= begin || squeezed(text.substr(begin, rows.cursor - begin)).empty();
 }
 
@@ -100,8 +100,9 @@ ScreenReading read_screen(const ScreenRules& rules, const pty::Terminal& termina
   const pty::Cursor cursor = terminal.cursor();
   const Rows padded = rows_of(trimmed, cursor.position, " ");
   ScreenReading reading{.before_cursor = padded.text.substr(0, padded.cursor),
-                        .hash = std::hash<std::string>()(trimmed)};
-  if (rules.input) read_box(*rules.input, rows_of(trimmed, cursor.position, ""), reading);
+                        .hash = std::hash<std::string>()(squeezed(trimmed))};
+  if (rules.input && (cursor.visible || !rules.cursor_shown))
+    read_box(*rules.input, rows_of(trimmed, cursor.position, ""), reading);
   reading.shell_prompt =
       !reading.box && is_shell_prompt(reading.before_cursor.substr(line_start(padded.text, padded.cursor)), rules);
   if (reading.cursor_at_start && dim_after_cursor(terminal)) reading.box = "";  // a placeholder
@@ -149,7 +150,9 @@ size_t filler_length(std::string_view text) {
   if (text.starts_with(' ') || text.starts_with('\n') || text.starts_with('\t')) return 1;
   if (text.starts_with("\u00A0")) return 2;
   const std::string_view character = text.substr(0, 3);
-  return character.size() == 3 && character >= "\u2500" && character <= "\u259F" ? 3 : 0;
+  const bool is_frame = character >= "\u2500" && character <= "\u259F";
+  const bool is_braille = character >= "\u2800" && character <= "\u28FF";
+  return character.size() == 3 && (is_frame || is_braille) ? 3 : 0;
 }
 
 std::string squeezed(std::string_view text) {

@@ -33,10 +33,10 @@ std::optional<Match> last_match(const Pattern& pattern, std::string_view text);
 /// The first group that took part, or else the match's lines; on one line.
 std::string matched_words(std::string_view text, const Match& match);
 
-/// `text` without white space and box drawing, so that it compares equal however it was wrapped or framed.
+/// `text` without white space, frames and braille dots, so that it compares equal however it was wrapped or framed.
 std::string squeezed(std::string_view text);
 
-/// The length of the white space or box drawing character that `text` begins with, or 0.
+/// The length of such a character that `text` begins with, or 0.
 size_t filler_length(std::string_view text);
 
 }  // namespace segue::agent

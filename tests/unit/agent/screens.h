@@ -34,6 +34,10 @@ inline std::string codex(const std::string& transcript = "",
                "  GPT default · ~/p\n  ← for agents · ? for shortcuts");
 }
 
+inline std::string shaded_codex(const std::string& box) {
+  return frame("  >_ OpenAI Codex\n\n    ⠈   ⢀\n›⠁" + box + "⡀    ⠁\n      ⠠\n  GPT default · ~/p\n  ? for shortcuts");
+}
+
 inline std::string gemini(const std::string& title, const std::string& transcript = "",
                           const std::string& box = "^  Type your message or @path/to/file") {
   return frame(transcript + "\n      ? for shortcuts\n" + rule + " Shift+Tab to accept edits\n\n > " + box +

@@ -106,6 +106,16 @@ TEST_P(BuiltIn, CodexTellsOfAnErrorOnlyOnItsScreen) {
   EXPECT_EQ(h.reason(), "codex is at a usage limit: exceeded retry limit, last status: 429 Too Many Requests");
 }
 
+TEST_P(BuiltIn, CodexsShadedBoxIsNeitherADraftNorAPicker) {
+  Harness h(built_in("codex"), GetParam());
+  h.print(frame("  Select Model\n› 1. GPT^\n  2. Other") + "\x1b[?25l" + status("idle"));
+  h.offer("1. One\n\n2. Two");
+  EXPECT_EQ(h.state(), "dialog");
+  h.print(shaded_codex("^\x1b[2mAsk Codex to do anything\x1b[m") + "\x1b[?25h");
+  h.print(shaded_codex("1. One\n\n  2. Two ^"));
+  EXPECT_EQ(h.writes(), pasted("1. One\n\n2. Two ") + "\r");
+}
+
 TEST_P(BuiltIn, CodexCanAskWithoutBlocking) {
   Harness h(built_in("codex"), GetParam());
   h.print(codex() + status("idle"));
