@@ -21,7 +21,7 @@ Bond bond_of(const utf8proc_property_t& property) {
   }
 }
 
-/// The rules for flags and joined emoji look back over the whole cluster.
+/// The rule for flags looks back over the whole cluster.
 bool breaks_before(std::string_view cluster, char32_t code) {
   utf8proc_int32_t state = 0;
   Decoded last = decode_utf8(cluster);
@@ -37,8 +37,10 @@ bool breaks_before(std::string_view cluster, char32_t code) {
   return breaks(code);
 }
 
+bool is_pictograph(char32_t code) { return traits_of(code).bond == Bond::pictograph; }
+
 bool has_emoji_form(char32_t code) {
-  return traits_of(code).bond == Bond::pictograph || code == '#' || code == '*' || (code >= '0' && code <= '9');
+  return is_pictograph(code) || code == '#' || code == '*' || (code >= '0' && code <= '9');
 }
 
 }  // namespace
@@ -62,18 +64,13 @@ bool is_clean(std::string_view text) {
   return true;
 }
 
-std::optional<Glyph> joined(const Glyph& cluster, char32_t code) {
+int joined_width(std::string_view cluster, int width, char32_t code) {
   const Traits traits = traits_of(code);
-  const std::string_view text = cluster.text();
-  if (traits.bond == Bond::starts || traits.bond == Bond::invisible) return std::nullopt;
-  if (traits.bond == Bond::pictograph && !text.ends_with("\u200D")) return std::nullopt;
-  if (traits.bond != Bond::extends && breaks_before(text, code)) return std::nullopt;
-
-  std::array<char, Glyph::capacity + 4> bytes{};
-  const std::string_view longer(bytes.data(), encode_utf8(code, std::ranges::copy(text, bytes.data()).out));
-  if (longer.size() > Glyph::capacity) return cluster;
-  const bool becomes_emoji = code == emoji_selector && has_emoji_form(decode_utf8(text).code);
-  return Glyph(longer, becomes_emoji ? 2 : std::min(2, cluster.width() + traits.width));
+  const char32_t base = decode_utf8(cluster).code;
+  const bool joins = traits.bond == Bond::extends || (traits.bond == Bond::depends && !breaks_before(cluster, code)) ||
+                     (traits.bond == Bond::pictograph && cluster.ends_with("\u200D") && is_pictograph(base));
+  if (!joins) return 0;
+  return code == emoji_selector && has_emoji_form(base) ? 2 : std::min(2, width + traits.width);
 }
 
 }  // namespace segue::pty

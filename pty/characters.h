@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,7 +19,7 @@ struct Decoded {
 };
 
 /// The first code point of `text`, which is not empty. This is utf8proc_iterate, but inline.
-inline Decoded decode_utf8(std::string_view text) {
+[[gnu::always_inline]] inline Decoded decode_utf8(std::string_view text) {
   const auto byte = [&](size_t index) -> char32_t { return static_cast<uint8_t>(text[index]); };
   const auto bits = [&](size_t index) { return byte(index) ^ 0x80; };  // Under 0x40 for a continuation byte.
   const char32_t lead = byte(0);
@@ -40,7 +39,7 @@ inline Decoded decode_utf8(std::string_view text) {
 }
 
 /// Writes up to 4 bytes and returns their end.
-inline char* encode_utf8(char32_t code, char* out) {
+[[gnu::always_inline]] inline char* encode_utf8(char32_t code, char* out) {
   const auto put = [&](char32_t byte) { *out++ = static_cast<char>(byte); };
   if (code < 0x80) {
     put(code);
@@ -100,7 +99,10 @@ inline Glyph glyph_of(char32_t code) {
   return {{bytes.data(), encode_utf8(code, bytes.data())}, traits_of(code).width};
 }
 
-/// The cluster with `code` added, if it belongs there. A cluster that is full swallows what would join it.
-std::optional<Glyph> joined(const Glyph& cluster, char32_t code);
+/// The width of a cluster once `code` is added to it, or 0 if `code` does not belong there.
+int joined_width(std::string_view cluster, int width, char32_t code);
+
+/// A full cluster swallows what would join it, and keeps its width.
+inline bool is_full(std::string_view cluster) { return cluster.size() + 4 > Glyph::capacity; }
 
 }  // namespace segue::pty

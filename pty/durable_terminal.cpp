@@ -16,7 +16,7 @@
 namespace segue::pty {
 namespace {
 
-constexpr uint64_t layout_version = 0x5345'4755'4554'0001;
+constexpr uint64_t layout_version = 0x5345'4755'4554'0002;
 
 constexpr size_t front_bytes = History::block_bytes;  // The header and the log.
 constexpr size_t header_bytes = 64;

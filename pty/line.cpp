@@ -64,7 +64,7 @@ bool LineReader::next() {
       if (read_cluster(code == format::wide_cluster ? 2 : 1)) return true;
       break;
     }
-    sound = code >= format::style ? read_style(code) : code == format::link && read_link();
+    sound = read_code(code);
   }
   rest_ = {};
   glyph_ = {"", 0};
@@ -78,9 +78,17 @@ std::string_view LineReader::take(size_t count) {
   return taken;
 }
 
+bool LineReader::read_code(uint8_t code) {
+  if (code == format::foreground_palette) return read_colour(Colour::Kind::palette, style_.foreground);
+  if (code == format::foreground_rgb) return read_colour(Colour::Kind::rgb, style_.foreground);
+  return code >= format::style ? read_style(code) : code == format::link && read_link();
+}
+
 bool LineReader::read_colour(Colour& colour) {
-  if (rest_.empty()) return false;
-  const auto kind = static_cast<Colour::Kind>(take(1)[0]);
+  return !rest_.empty() && read_colour(static_cast<Colour::Kind>(take(1)[0]), colour);
+}
+
+bool LineReader::read_colour(Colour::Kind kind, Colour& colour) {
   if (kind == Colour::Kind::unset) {
     colour = {};
   } else if (kind == Colour::Kind::palette && !rest_.empty()) {

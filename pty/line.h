@@ -33,7 +33,9 @@ class LineReader {
 
  private:
   std::string_view take(size_t count);
+  bool read_code(uint8_t code);
   bool read_colour(Colour& colour);
+  bool read_colour(Colour::Kind kind, Colour& colour);
   bool read_style(uint8_t parts);
   bool read_link();
   bool read_cluster(int width);

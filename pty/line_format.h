@@ -13,9 +13,11 @@ enum Code : uint8_t {
   link = 3,            // Two bytes of length, low first, and the URI. Length 0 ends a link.
   narrow_cluster = 4,  // One byte of length, and several code points.
   wide_cluster = 5,
-  wrapped = 6,    // Only as the first byte.
-  tab_start = 9,  // The first column that a tab skipped.
-  style = 0x10,   // Plus a set of Parts, each of which follows. With none, the default style.
+  wrapped = 6,                // Only as the first byte.
+  tab_start = 9,              // The first column that a tab skipped.
+  foreground_palette = 0x0E,  // The commonest changes of style, in short: 1 or 3 bytes of colour.
+  foreground_rgb = 0x0F,
+  style = 0x10,  // Plus a set of Parts, each of which follows. With none, the default style.
 };
 
 /// A colour is its kind and then 0, 1 or 3 bytes. The attributes are the flags and the underline.

@@ -2,6 +2,7 @@
 
 #include <vterm.h>
 
+#include <charconv>
 #include <new>
 
 namespace segue::pty {
@@ -64,10 +65,15 @@ void Machine::set_geometry(const Geometry& geometry) {
 void Machine::write(std::string_view bytes) { vterm_input_write(vterm_.get(), bytes.data(), bytes.size()); }
 
 std::string csi(int first, int second, std::string_view final) {
-  std::string bytes = "\x1b[";
-  bytes += std::to_string(first);
-  if (second != 0) bytes.append(1, ';').append(std::to_string(second));
-  return bytes += final;
+  constexpr int max_digits = 5;
+  std::array<char, 16> bytes{'\x1b', '['};
+  char* end = std::to_chars(&bytes[2], &bytes[2] + max_digits, first).ptr;
+  if (second != 0) {
+    *end++ = ';';
+    end = std::to_chars(end, end + max_digits, second).ptr;
+  }
+  for (const char byte : final.substr(0, 2)) *end++ = byte;
+  return {bytes.data(), end};
 }
 
 }  // namespace segue::pty

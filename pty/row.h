@@ -2,7 +2,6 @@
 // nothing but its place in the grid.
 #pragma once
 
-#include <cstring>
 #include <memory>
 #include <optional>
 #include <string>
@@ -32,8 +31,8 @@ class Row {
   void wrap_at(int length);
   void unwrap() { wrapped_ = false; }
 
-  /// Writes the front of `text` from `column`, as far as it fits before `limit` and each character is a cluster of its
-  /// own. Removes that from `text`, and returns the column after it. This is the path that nearly all output takes.
+  /// Writes the front of `text` from `column`, as far as it is whole glyphs that fit before `limit`.
+  /// Removes that from `text`, and returns the column after it. This is the path that nearly all output takes.
   int write(int column, int limit, std::string_view& text, const Pen& pen);
   /// In a row of one column, a wide glyph overhangs.
   void put(int column, const Glyph& glyph, const Pen& pen);
@@ -64,34 +63,42 @@ class Row {
   struct Ink {
     Style style;
     uint16_t link = 0;
-    bool operator==(const Ink& other) const { return std::memcmp(this, &other, sizeof(Ink)) == 0; }
   };
-  static_assert(std::has_unique_object_representations_v<Ink>);
+  static const Ink plain_ink;
 
-  struct Slot {
-    static constexpr uint32_t right_half = 2;      // Beside line_format's codes for erased columns and tabs.
-    static constexpr uint32_t cluster = 1U << 31;  // Plus an index into clusters_.
+  /// A cell in 4 bytes. The low bits are its content: a code point, one of line_format's codes for erased columns and
+  /// tabs, or one of the two below. The high bits are an index from 1 into inks_. A blank cell is 0.
+  using Slot = uint32_t;
+  static constexpr int content_bits = 21;
+  static constexpr Slot content_mask = (1U << content_bits) - 1;
+  static constexpr Slot right_half = 2;
+  static constexpr Slot first_cluster = 0x110000;  // Plus an index into clusters_.
 
-    Ink ink;
-    uint32_t content = 0;  // A code point, or one of the above.
-  };
+  Slot content(int column) const { return slots_[column] & content_mask; }
+  const Ink& ink(Slot slot) const { return slot <= content_mask ? plain_ink : inks_[(slot >> content_bits) - 1]; }
+  std::string_view link(const Ink& ink) const { return ink.link == 0 ? std::string_view() : links_[ink.link - 1U]; }
+  /// Each table is tidied when it reaches this size, of which at most half can be in use.
+  size_t table_limit() const { return static_cast<size_t>(columns_) * 2 + 2; }
 
   int trimmed_length() const;
   void extend(int length);
   void split_at(int column);
-  void place(int column, uint32_t content, int width, const Ink& ink);
-  uint32_t content_of(const Glyph& glyph);
-  Ink ink_of(const Style& style, std::string_view link) { return {style, link.empty() ? uint16_t{0} : intern(link)}; }
+  void place(int column, Slot slot, int width);
+  Slot content_of(const Glyph& glyph);
+  Slot ink_of(const Style& style, std::string_view link = {});
   uint16_t intern(std::string_view link);
-  void drop_unused_links();
+  void drop_unused_inks();
   void drop_unused_clusters();
 
   std::unique_ptr<Slot[]> slots_;  // Null until something is written. Only those before length_ mean anything.
   int columns_;
   int length_ = 0;
   bool wrapped_ = false;
+  std::vector<Ink> inks_;
   std::vector<Glyph> clusters_;
   std::vector<std::string> links_;
 };
+
+inline constexpr Row::Ink Row::plain_ink{};
 
 }  // namespace segue::pty

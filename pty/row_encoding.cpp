@@ -1,4 +1,6 @@
 // Row::encode, the only writer of the line format.
+#include <cstring>
+
 #include "pty/characters.h"
 #include "pty/line_format.h"
 #include "pty/row.h"
@@ -43,8 +45,23 @@ char* put_style(char* out, const Style& from, const Style& to) {
     parts |= format::attributes;
     out = emit(out, to.flags, to.underline);
   }
-  emit(code, format::style | parts);
-  return out;
+  if (parts != format::foreground || to.foreground.kind == Colour::Kind::unset) {
+    emit(code, format::style | parts);
+    return out;
+  }
+  const bool is_rgb = to.foreground.kind == Colour::Kind::rgb;
+  emit(code, is_rgb ? format::foreground_rgb : format::foreground_palette, to.foreground.red, to.foreground.green,
+       to.foreground.blue);
+  return code + (is_rgb ? 4 : 2);
+}
+
+/// Writes eight slots as bytes, if they are all ASCII in the given ink. The loops compile to vector instructions.
+bool put_eight(char* __restrict out, const uint32_t* __restrict slots, uint32_t ink) {
+  uint32_t bits = 0;
+  for (size_t i = 0; i < 8; ++i) bits |= slots[i] ^ ink;
+  if (bits >= 0x80) return false;
+  for (size_t i = 0; i < 8; ++i) out[i] = static_cast<char>(slots[i]);
+  return true;
 }
 
 /// Writes the changes of link along one line, within the line's budget.
@@ -68,26 +85,35 @@ class LinkWriter {
 std::string_view Row::encode() const {
   thread_local std::array<char, format::max_line_bytes> buffer;
   char* out = wrapped_ ? emit(buffer.data(), format::wrapped) : buffer.data();
-  Ink ink;
   LinkWriter links;
-  const Slot* const end = slots_.get() + trimmed_length();
-  for (const Slot* slot = slots_.get(); slot != end; ++slot) {
-    if (slot->ink != ink) {
-      out = put_style(out, ink.style, slot->ink.style);
-      const uint16_t link = slot->ink.link;
-      if (link != ink.link) out = links.change(out, link == 0 ? std::string_view() : links_[link - 1]);
-      ink = slot->ink;
+  Slot current_ink = 0;
+  const Slot* slot = slots_.get();
+  const Slot* const end = slot + trimmed_length();
+  const auto skip_right_half = [&] { slot += slot != end && (*slot & content_mask) == right_half ? 1 : 0; };
+  while (slot != end) {
+    if ((*slot ^ current_ink) > content_mask) {
+      const Ink& from = ink(current_ink);
+      const Ink& to = ink(*slot);
+      out = put_style(out, from.style, to.style);
+      if (from.link != to.link) out = links.change(out, link(to));
+      current_ink = *slot & ~content_mask;
     }
-    const uint32_t content = slot->content;
+    // From here, a slot with the current ink taken off is its content, and any other is larger than all content.
+    const Slot content = *slot ^ current_ink;
     if (content < 0x80) {
-      *out = static_cast<char>(content);
-      out += content == Slot::right_half ? 0 : 1;
-    } else if (content < Slot::cluster) {
-      out = encode_utf8(content, out);
+      for (; end - slot >= 8 && put_eight(out, slot, current_ink); slot += 8) out += 8;
+      while (slot != end && (*slot ^ current_ink) < 0x80) *out++ = static_cast<char>(*slot++);
+    } else if (content < first_cluster) {
+      do {
+        out = encode_utf8(*slot++ ^ current_ink, out);
+        skip_right_half();
+      } while (slot != end && (*slot ^ current_ink) - 0x80 < first_cluster - 0x80);
     } else {
-      const Glyph& glyph = clusters_[content - Slot::cluster];
+      const Glyph& glyph = clusters_[content - first_cluster];
       out = emit(out, glyph.width() == 2 ? format::wide_cluster : format::narrow_cluster, glyph.text().size());
-      out = std::ranges::copy(glyph.text(), out).out;
+      std::memcpy(out, glyph.text().data(), Glyph::capacity);  // A fixed size is quicker, and there is room.
+      out += glyph.text().size();
+      slot += glyph.width();
     }
   }
   return {buffer.data(), out};

@@ -100,7 +100,11 @@ void Screen::run(std::string_view sequence, Scrolled scrolled) {
 // As in tmux, erasing from a cursor that waits to wrap spares the last column. Compilers and grep erase after every
 // change of colour, and would otherwise lose a character wherever one falls at the edge.
 void Screen::erase_in_line(int part) {
-  if (part == 1 || part == 2) return run(csi(part, 0, "K"));
+  if (part == 1) return run("\x1b[1K");
+  if (part == 2) {
+    cursor_row().erase(0, size().columns, background());
+    carriage_.wrap_pending = false;
+  }
   if (part == 0 && !carriage_.wrap_pending) cursor_row().erase(position().column, size().columns, background());
 }
 

@@ -60,16 +60,18 @@ void Screen::put(const Glyph& glyph) {
 /// Adds `code` to the glyph before the cursor, if it belongs there.
 bool Screen::join(char32_t code) {
   const std::optional<Row::Placed> last = grid()[position().row].glyph_at(carriage_.next_column() - 1);
-  const std::optional<Glyph> longer = last ? joined(last->glyph, code) : std::nullopt;
-  if (!longer) return false;
-  if (longer->width() == last->glyph.width()) {
-    cursor_row().put(last->column, *longer, pen_);
+  const int width = last ? joined_width(last->glyph.text(), last->glyph.width(), code) : 0;
+  if (width == 0) return false;
+  if (is_full(last->glyph.text())) return true;
+  const Glyph longer(std::string(last->glyph.text()) + to_utf8(code), width);
+  if (width == last->glyph.width()) {
+    cursor_row().put(last->column, longer, pen_);
     return true;
   }
   // It has grown wide, and may no longer fit where it was.
   cursor_row().shift(last->column, switches_.insert ? right_edge() : last->column + 1, -1, {});
   move_to({position().row, last->column});
-  put(*longer);
+  put(longer);
   return true;
 }
 
