@@ -79,8 +79,8 @@ enum class Bond : uint8_t {
 };
 
 struct alignas(2) Traits {
-  Bond bond;
-  uint8_t width;
+  Bond bond = Bond::unknown;
+  uint8_t width = 0;
 };
 
 namespace detail {

@@ -55,6 +55,20 @@ size_t start_of_open_frame(std::string_view bytes) {
   return start;
 }
 
+/// memcpy may store the end first, and a kill would then leave a hole in the log.
+void copy_in_order(std::string_view bytes, char* out) {
+  constexpr size_t word = sizeof(uint64_t);
+  for (size_t at = 0; at < bytes.size(); std::atomic_signal_fence(std::memory_order_seq_cst)) {
+    if (bytes.size() - at >= word) {
+      std::memcpy(out + at, &bytes[at], word);
+      at += word;
+    } else {
+      out[at] = bytes[at];
+      ++at;
+    }
+  }
+}
+
 }  // namespace
 
 struct DurableTerminal::Header {
@@ -77,9 +91,10 @@ DurableTerminal::DurableTerminal(std::span<std::byte> region, Size size, size_t 
     recover();
     return;
   }
-  const bool unused = header().layout == 0;
-  publish(header().layout, 0);
-  if (!unused) std::ranges::fill(log(), 0);
+  if (header().layout != 0) {
+    publish(header().layout, ~layout_version);
+    std::ranges::fill(log(), 0);
+  }
   publish(header().scrollback, scrollback);
   publish(header().committed, 0);
   publish(header().replies_taken, 0);
@@ -105,7 +120,8 @@ void DurableTerminal::commit(size_t count, const std::function<void()>& between_
 void DurableTerminal::feed(std::string_view bytes) {
   while (!bytes.empty()) {
     const std::span<char> buffer = read_buffer();
-    const size_t count = bytes.copy(buffer.data(), buffer.size());
+    const size_t count = std::min(bytes.size(), buffer.size());
+    copy_in_order(bytes.substr(0, count), buffer.data());
     commit(count);
     bytes.remove_prefix(count);
   }

@@ -18,8 +18,14 @@ class Collector {
     while (reader.next()) {
       const Mark here{row_start_.line, row_start_.column + static_cast<uint64_t>(reader.column())};
       if (here >= end_) return false;
-      if (here >= start_) add_glyph(reader);
+      const bool inside = here >= start_;
+      if (inside) add_glyph(reader);
       in_tab_ = reader.tab() == LineReader::Tab::start || (in_tab_ && reader.tab() == LineReader::Tab::fill);
+      if (in_tab_ || reader.erased() || reader.glyph().width() == 2) continue;
+      const Mark edge = inside ? end_ : start_;
+      const std::string_view more =
+          reader.take_ascii(edge.line == here.line ? edge.column - here.column - 1 : SIZE_MAX);
+      if (inside) text_ += more;
     }
     const bool ends_line = !is_wrapped(line);
     if (ends_line && row_start_.line >= end_.line) return false;

@@ -105,6 +105,7 @@ std::string encode_legacy(Key key, const Modes& modes) {
     return fmt::format("\x1b[27;{};{}~", modifiers + 1, static_cast<uint32_t>(shifted_code(key)));
   }
 
+  if ((modifiers & (super | hyper)) != 0) return "";  // A shortcut that cannot be sent must not type its letter.
   const std::string prefix = (modifiers & (alt | meta)) != 0 ? "\x1b" : "";
   if (key.code == key::tab && (modifiers & shift) != 0) return prefix + "\x1b[Z";
   if (key.code == key::enter && modes.newline) return prefix + "\r\n";

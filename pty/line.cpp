@@ -71,6 +71,13 @@ bool LineReader::next() {
   return false;
 }
 
+std::string_view LineReader::take_ascii(size_t limit) {
+  const std::string_view ahead = rest_.substr(0, limit);
+  const auto* const end = std::ranges::find_if(ahead, [](char byte) { return byte < ' ' || byte > '~'; });
+  column_ += static_cast<int>(end - ahead.begin());
+  return take(static_cast<size_t>(end - ahead.begin()));
+}
+
 /// Fewer bytes than asked for mean that the line is damaged.
 std::string_view LineReader::take(size_t count) {
   const std::string_view taken = rest_.substr(0, count);
@@ -143,7 +150,7 @@ bool is_wrapped(std::string_view line) { return line.starts_with(static_cast<cha
 
 int line_width(std::string_view line) {
   LineReader reader(line);
-  while (reader.next()) continue;
+  while (reader.next()) reader.take_ascii();
   return reader.column();
 }
 
@@ -155,6 +162,7 @@ void append_text(std::string& out, std::string_view line, TextFormat format) {
       out.append(static_cast<size_t>(reader.glyph().width()), ' ');
     } else {
       out += reader.glyph().text();
+      out += reader.take_ascii();
     }
   }
   while (!is_wrapped(line) && out.size() > start && out.back() == ' ') out.pop_back();

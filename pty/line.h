@@ -22,6 +22,9 @@ class LineReader {
 
   /// Moves to the next glyph. False at the end.
   bool next();
+  /// A short cut through plain text: moves past the ASCII characters that come next in the same style and link, at
+  /// most `limit` of them, and returns them. Each is one column. Call next() before looking at a glyph again.
+  std::string_view take_ascii(size_t limit = SIZE_MAX);
 
   const Glyph& glyph() const { return glyph_; }  // Of width 1 or 2.
   const Style& style() const { return style_; }

@@ -53,9 +53,8 @@ int Row::write(int column, int limit, std::string_view& text, const Pen& pen) {
     const Traits traits = traits_of(next.code);
     if (traits.bond == Bond::starts || (traits.bond == Bond::pictograph && (slot != first || clusters_.empty()))) {
       if (last - slot < traits.width) break;
-      slot[0] = ink | next.code;
-      slot[traits.width - 1] = ink | (traits.width == 2 ? right_half : next.code);
-      slot += traits.width;
+      *slot++ = ink | next.code;
+      if (traits.width == 2) *slot++ = ink | right_half;
       character = std::exchange(byte, byte + next.length);
       continue;
     }

@@ -89,7 +89,6 @@ std::string_view Row::encode() const {
   Slot current_ink = 0;
   const Slot* slot = slots_.get();
   const Slot* const end = slot + trimmed_length();
-  const auto skip_right_half = [&] { slot += slot != end && (*slot & content_mask) == right_half ? 1 : 0; };
   while (slot != end) {
     if ((*slot ^ current_ink) > content_mask) {
       const Ink& from = ink(current_ink);
@@ -104,10 +103,9 @@ std::string_view Row::encode() const {
       for (; end - slot >= 8 && put_eight(out, slot, current_ink); slot += 8) out += 8;
       while (slot != end && (*slot ^ current_ink) < 0x80) *out++ = static_cast<char>(*slot++);
     } else if (content < first_cluster) {
-      do {
-        out = encode_utf8(*slot++ ^ current_ink, out);
-        skip_right_half();
-      } while (slot != end && (*slot ^ current_ink) - 0x80 < first_cluster - 0x80);
+      for (; slot != end && (*slot ^ current_ink) < first_cluster; ++slot) {
+        if ((*slot ^ current_ink) != right_half) out = encode_utf8(*slot ^ current_ink, out);
+      }
     } else {
       const Glyph& glyph = clusters_[content - first_cluster];
       out = emit(out, glyph.width() == 2 ? format::wide_cluster : format::narrow_cluster, glyph.text().size());

@@ -155,6 +155,7 @@ void Screen::set_margins(Rect margins) {
 void Screen::allow_side_margins(bool allow) {
   switches_.side_margins = allow;
   if (allow) return;
+  if (geometry_.margins.right < size().columns) carriage_.wrap_pending = false;
   geometry_.margins.left = 0;
   geometry_.margins.right = size().columns;
 }

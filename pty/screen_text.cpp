@@ -33,7 +33,10 @@ void Screen::repeat(int count) {
 
 void Screen::fill(char character) {
   const std::string line(static_cast<size_t>(size().columns), character);
-  for (int row = 0; row < size().rows; ++row) editable_grid().edit(row).decode(line);
+  for (int row = 0; row < size().rows; ++row) {
+    std::string_view text = line;
+    editable_grid().edit(row).write(0, size().columns, text, {});
+  }
 }
 
 void Screen::advance_to(int column, int edge) {

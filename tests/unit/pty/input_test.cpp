@@ -54,6 +54,7 @@ TEST(Keys, ReleasesGoOnlyToAProgramThatAsked) {
 
 TEST(Keys, LocksAndTextFromAKittyTerminal) {
   EXPECT_EQ(fed("").encode(Key{'1', modifier::shift | modifier::num_lock, "!"}), "!");
+  EXPECT_EQ(fed("").encode(Key{'c', modifier::super}), "");
   EXPECT_EQ(fed("").encode(Key{key::up, modifier::num_lock}), "\x1b[A");
   EXPECT_EQ(fed("\x1b[>1u").encode(Key{key::keypad_0, modifier::num_lock, "0"}), "0");
 }

@@ -69,6 +69,10 @@ TEST(Scrolling, KeepsToTheMargins) {
                                {"\x1b[?69h\x1b[2;3s\x1b[1;2Hxyz", "axy\nbz\nc3\nd4"}});
 }
 
+TEST(Scrolling, DroppingTheSideMarginsCancelsAWrapAtThem) {
+  EXPECT_EQ(shown("0123456789\x1b[?69h\x1b[1;3sabc\x1b[?69ld"), "abd3456789");
+}
+
 TEST(Scrolling, LinesLeavingARegionAtTheTopGoToHistory) {
   EXPECT_EQ(fed("\x1b[4Hinput\x1b[1;3r1\r\n2\r\n3\r\n4\r\n5").history_text(), "1\n2\n3\n4\n5\ninput");
   EXPECT_EQ(fed("top\x1b[2;4r\x1b[2H1\r\n2\r\n3\r\n4").history_text(), "top\n2\n3\n4");
