@@ -45,13 +45,13 @@ bool has_emoji_form(char32_t code) {
 
 }  // namespace
 
-constinit std::array<std::atomic<Traits>, detail::code_points> detail::known_traits{};
+std::array<Traits, detail::code_points> detail::known_traits;
 
 Traits detail::learn_traits(char32_t code) {
   const utf8proc_property_t& property = *utf8proc_get_property(static_cast<utf8proc_int32_t>(code));
   Traits traits{bond_of(property), static_cast<uint8_t>(property.charwidth)};
   if (is_control(code)) traits = Traits{Bond::invisible, 0};
-  known_traits[code].store(traits, std::memory_order_relaxed);
+  std::atomic_ref(known_traits[code]).store(traits, std::memory_order_relaxed);
   return traits;
 }
 

@@ -79,18 +79,18 @@ enum class Bond : uint8_t {
 };
 
 struct alignas(2) Traits {
-  Bond bond = Bond::unknown;
-  uint8_t width = 0;
+  Bond bond;
+  uint8_t width;
 };
 
 namespace detail {
 inline constexpr char32_t code_points = 0x110000;
-extern std::array<std::atomic<Traits>, code_points> known_traits;
+extern std::array<Traits, code_points> known_traits;  // Any thread may fill in an entry, through atomic_ref.
 Traits learn_traits(char32_t code);
 }  // namespace detail
 
 inline Traits traits_of(char32_t code) {
-  const Traits traits = detail::known_traits[code].load(std::memory_order_relaxed);
+  const Traits traits = std::atomic_ref(detail::known_traits[code]).load(std::memory_order_relaxed);
   return traits.bond == Bond::unknown ? detail::learn_traits(code) : traits;
 }
 
