@@ -1,6 +1,5 @@
 #include "agent/catalogue.h"
 
-#include "agent/profile.h"
 #include "agent/profiles.h"
 
 namespace segue::agent {
@@ -18,11 +17,6 @@ flow::Agents catalogue(const Path& config, const Environment& environment, const
     if (problem) throw UserError(*problem);
   };
   return agents;
-}
-
-std::optional<Path> installed_program(std::string_view agent, const Path& config, const Environment& environment,
-                                      const Path& folder) {
-  return find_program(load_profile(agent, config)->command.at(0), environment, folder);
 }
 
 }  // namespace segue::agent

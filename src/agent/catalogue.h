@@ -1,8 +1,6 @@
 // The agent profiles, as the planner needs to know them.
 #pragma once
 
-#include <optional>
-
 #include "base/environment.h"
 #include "flow/library.h"
 
@@ -12,9 +10,5 @@ namespace segue::agent {
 enum class Programs { required, optional };
 
 flow::Agents catalogue(const Path& config, const Environment& environment, const Path& folder, Programs programs);
-
-/// Where the agent's program is installed. Throws UserError for an unknown agent or a bad profile.
-std::optional<Path> installed_program(std::string_view agent, const Path& config, const Environment& environment,
-                                      const Path& folder);
 
 }  // namespace segue::agent

@@ -21,7 +21,7 @@ SEGUE_JSON(InboxItem, need, project, flow, flow_name, stage, terminal, reason, s
 SEGUE_JSON(ProjectView, name, folder, used)
 SEGUE_JSON(RoutineView, name, scope, description, params, stages, error)
 SEGUE_JSON(RoleView, name, scope, keys, error)
-SEGUE_JSON(AgentView, name, program, error)
+SEGUE_JSON(AgentView, name, program, version, signals, signals_seen, advice, error)
 SEGUE_JSON(Explanation, flow, stage, state, reason, basis, delivery, terminal, activity, signal, rule, signals_seen,
            waiting_for, remedy)
 SEGUE_JSON(ServerView, pid, pids, version, terminals, commits, commit_microseconds, sync_microseconds, store_failure)

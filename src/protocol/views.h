@@ -149,10 +149,14 @@ struct RoleView {
   std::string error;
 };
 
-/// `agent list`.
+/// `agent list`, `doctor`.
 struct AgentView {
   std::string name;
-  std::string program;  // where it is installed, or empty
+  std::string program;               // where it is installed, or empty
+  std::string version;               // only from `doctor`
+  std::vector<std::string> signals;  // that its profile reads, besides OSC 7501
+  std::vector<std::string> signals_seen;
+  std::string advice;
   std::string error;
 };
 

@@ -9,6 +9,7 @@
 #include "flow/library.h"
 #include "server/followers.h"
 #include "server/performer.h"
+#include "server/signal_record.h"
 
 namespace segue::server {
 namespace {
@@ -68,7 +69,9 @@ void Conductor::on_progress(Session& session) {
   progress.output = surroundings->mask(progress.output);
   progress.cause = surroundings->mask(std::move(progress.cause));
   if (progress.hold) progress.hold->text = surroundings->mask(std::move(progress.hold->text));
+  const bool finished = progress.succeeded;
   services_.flows.tell(id, input::Observed{session.id(), std::move(progress)});
+  if (finished) record_signals(services_.journal, session);
 }
 
 void Conductor::on_change(Session& session) {

@@ -38,12 +38,6 @@ std::string elapsed(const protocol::StageView& stage) {
   return stage.started ? rough_duration(stage.ended.value_or(now()) - *stage.started) : "";
 }
 
-/// A table of labels and values, without the empty ones.
-std::string facts(std::vector<std::vector<std::string>> rows) {
-  std::erase_if(rows, [](const auto& row) { return row[1].empty(); });
-  return table(rows);
-}
-
 std::string advice(const std::string& flow, const protocol::StageView& stage, const Ink& ink) {
   const std::string commands = remedy(stage.need, flow, stage.id, stage.terminal.value_or(""));
   return commands.empty() ? "" : ink.dim(indented(commands, "    "));
@@ -89,6 +83,11 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
     text += '\n';
   }
   return text;
+}
+
+std::string facts(std::vector<std::vector<std::string>> rows) {
+  std::erase_if(rows, [](const auto& row) { return row[1].empty(); });
+  return table(rows);
 }
 
 std::string remedy(Need need, const std::string& flow, const std::string& stage, const std::string& terminal) {

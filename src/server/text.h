@@ -28,6 +28,8 @@ class Ink {
 
 /// Rows in aligned columns. Each cell becomes one printable line.
 std::string table(const std::vector<std::vector<std::string>>& rows);
+/// A table of labels and values, without the empty ones.
+std::string facts(std::vector<std::vector<std::string>> rows);
 /// `text` as one printable line, filled with spaces to `width` columns.
 std::string padded(std::string_view text, size_t width);
 size_t width_of(std::string_view text);

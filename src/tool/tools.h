@@ -7,5 +7,6 @@ namespace segue::tool {
 
 ExitCode lint(const protocol::Request& request);
 ExitCode plan(const protocol::Request& request);
+ExitCode serve_mcp(const protocol::Request& request);
 
 }  // namespace segue::tool

@@ -16,6 +16,7 @@ Command listing(std::string_view name, std::string_view summary, std::vector<Par
 
 constexpr Param project_param{"project", Form::required, "The project's name or folder"};
 constexpr Param routine_param{"name", Form::required, "The routine's name"};
+constexpr Param agent_param{"name", Form::required, "The agent's profile"};
 constexpr Param role_param{"name", Form::required, "The role's name"};
 
 }  // namespace
@@ -75,6 +76,21 @@ std::vector<Command> library_commands() {
                   user_param},
        .repeatable = true},
       listing("agent list", "List the agent profiles, and which are installed"),
+      {.name = "agent install",
+       .summary = "Install the hooks of an agent that cannot take them for one launch",
+       .params = {agent_param},
+       .repeatable = true,
+       .takes_environment = true},
+      {.name = "agent uninstall",
+       .summary = "Remove what `agent install` wrote",
+       .params = {agent_param},
+       .repeatable = true,
+       .takes_environment = true},
+      {.name = "doctor",
+       .summary = "Show the agents found, their versions, and which of their signals work",
+       .json = true,
+       .repeatable = true,
+       .takes_environment = true},
   };
 }
 

@@ -16,6 +16,7 @@ Handlers inspecting_handlers();
 Handlers editing_handlers();
 Handlers terminal_handlers();
 Handlers library_handlers();
+Handlers agent_handlers();
 Handlers system_handlers();
 
 }  // namespace segue::server

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "agent/catalogue.h"
 #include "flow/project.h"
 #include "git/git.h"
 #include "server/handlers/common.h"
@@ -195,23 +194,6 @@ void set_setting(Services& services, const Call& call) {
   changed(services, call);
 }
 
-void list_agents(Services& services, const Call& call) {
-  std::vector<protocol::AgentView> views;
-  const Path& config = services.host.home.config;
-  for (const std::string& name : agent::profile_names(config)) {
-    protocol::AgentView& view = views.emplace_back(protocol::AgentView{name});
-    try {
-      view.program = agent::installed_program(name, config, call.request().environment, folder_of(call)).value_or("");
-    } catch (const UserError& error) {
-      view.error = error.what();
-    }
-  }
-  answer_table(call, views, [](const protocol::AgentView& view) {
-    return std::vector{view.name,
-                       view.program.empty() && view.error.empty() ? "not installed" : view.program + view.error};
-  });
-}
-
 }  // namespace
 
 Handlers library_handlers() {
@@ -220,7 +202,7 @@ Handlers library_handlers() {
           {"routine show", show_routine},     {"routine save", save_routine}, {"routine remove", remove_routine},
           {"role list", list_roles},          {"role set", set_role},         {"role remove", remove_role},
           {"rule list", list_rules},          {"rule add", add_rule},         {"rule remove", remove_rule},
-          {"config list", list_settings},     {"config set", set_setting},    {"agent list", list_agents}};
+          {"config list", list_settings},     {"config set", set_setting}};
 }
 
 }  // namespace segue::server

@@ -1,0 +1,1 @@
+segue_library(mcp segue_protocol)

@@ -1,0 +1,1 @@
+segue_test(engine segue_engine)
