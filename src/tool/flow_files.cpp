@@ -18,8 +18,9 @@ flow::Plan read_plan(const protocol::Request& request) {
   const flow::Library library(
       home, flow::project_root(request.folder),
       agent::catalogue(home.config, current_environment(), request.folder, agent::Programs::optional));
-  return flow::make_plan(library.find_flow(request.args.get("file"), request.folder),
-                         {.values = flow::parse_values(request.args.all("set")), .preview = true}, library);
+  return flow::make_plan(
+      library.find_flow(request.args.get("file"), request.folder),
+      {.values = flow::parse_values(request.args.all("set")), .folder = request.folder, .preview = true}, library);
 }
 
 }  // namespace

@@ -76,12 +76,12 @@ std::string doctor_text(const std::vector<AgentView>& views) {
                         works                ? "✓"
                         : view.error.empty() ? "·"
                                              : "✗",
-                        view.name, works || !view.error.empty() ? "" : ": not installed");
+                        view.name, works || !view.error.empty() ? "  " + view.version : ": not installed");
     text += indented(view.error, "    ");
     if (!works) continue;
     text +=
         indented(facts({{"Program", view.program},
-                        {"Version", view.version},
+
                         {"Profile reads", join(view.signals, ", ") + (view.signals.empty() ? "" : ", ") + "osc7501"},
                         {"Seen to work", view.signals_seen.empty() ? "it has not finished a stage here yet"
                                                                    : join(view.signals_seen, ", ")},

@@ -61,7 +61,7 @@ void once_recorded(Services& services, const Call& call, const std::string& flow
 
 FlowOrder order_of(const Call& call, const std::string& source) {
   return {.source = source,
-          .options = {.values = flow::parse_values(call.args().all("set"))},
+          .options = {.values = flow::parse_values(call.args().all("set")), .folder = folder_of(call)},
           .folder = folder_of(call),
           .surroundings = surroundings_of(call),
           .author = author_of(call),
