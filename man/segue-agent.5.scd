@@ -34,6 +34,10 @@ Patterns are PCRE2, and *^* and *$* match at each line.
 *version*
 	A command that prints the agent's version.
 
+*reports_status*
+	True if the agent speaks OSC 7501. Segue then takes it for ready only after
+	its first report, or after 15 seconds with none.
+
 *usage_limit*
 	A pattern that tells a usage limit from other errors, by the message. The
 	default knows "usage limit", "rate limit", "429" and the like.

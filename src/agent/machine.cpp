@@ -17,6 +17,7 @@ constexpr Duration look_while_running = 20ms;
 constexpr Duration look_while_idle = 100ms;
 constexpr Duration look_after_silence = 2s;  // even where no rule needs it, in case the agent has left a shell
 constexpr Duration frame_patience = 500ms;   // for a synchronized frame to be closed
+constexpr Duration first_report_patience = 15s;
 constexpr size_t max_report = 64 << 10;
 
 }  // namespace
@@ -150,11 +151,18 @@ void Tracker::Machine::look_now() {
 void Tracker::Machine::update_view() {
   View view = facts_.exit ? View{Activity::exited, Signal::exit}
                           : weigh(*profile_, sensed_, terminal_, screen_ ? &*screen_ : nullptr);
+  if (view.activity == Activity::ready && view.signal != Signal::status && awaits_first_report()) view = {};
   if (view.activity != view_.activity) activity_since_ = *(alive_ = now_);
   if (view.activity == Activity::ready) sensed_.was_ready = true;
   view_ = std::move(view);
   const bool screen_shows_work = view_.activity == Activity::working && screen_ && screen_->working;
   if (screen_shows_work && terminal_.program_status() == nullptr) turn_began(Signal::screen);
+}
+
+// An older version of the agent may never report, and is then followed by its other signals.
+bool Tracker::Machine::awaits_first_report() {
+  if (!profile_->reports_status || sensed_.was_ready) return false;
+  return has_seen(sensed_, Signal::status) || !waited(clocks_.launched, first_report_patience);
 }
 
 // A spinner is no sign of life, so an agent's screen is sampled for its words. Any output of a command is one.

@@ -48,6 +48,7 @@ class Tracker::Machine {
   void look();
   void look_now();
   void update_view();
+  bool awaits_first_report();
   void note_life();
   bool is_under_way() const { return job_.step != Step::none && job_.step != Step::ended; }
   void reach(Reached reached, Signal signal);

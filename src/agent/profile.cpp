@@ -165,7 +165,8 @@ NamedTexts read_extras(const TomlValue& table) {
 
 SharedProfile parse_profile(std::string name, std::string_view text, const std::string& origin) {
   const TomlValue file = flow::parse_toml(text, origin);
-  file.allow_only({"command", "version", "usage_limit", "launch", "input", "title", "screen", "hooks", "extras"});
+  file.allow_only(
+      {"command", "version", "reports_status", "usage_limit", "launch", "input", "title", "screen", "hooks", "extras"});
   Profile profile{.name = std::move(name), .command = read_words(file.at("command"))};
   if (profile.command.empty() || profile.command.front().empty()) {
     file.at("command").fail("command must name a program, such as [\"my-agent\"]");
@@ -177,6 +178,7 @@ SharedProfile parse_profile(std::string name, std::string_view text, const std::
 
   read_rule(file, "usage_limit", profile.usage_limit);
   if (const TomlValue* value = file.find("version")) profile.version = value->texts();
+  if (const TomlValue* value = file.find("reports_status")) profile.reports_status = value->boolean();
   if (const TomlValue* table = file.find("launch")) profile.launch = read_launch(*table);
   if (const TomlValue* table = file.find("input")) read_input(*table, profile.input);
   if (const TomlValue* table = file.find("screen")) read_screen(*table, profile.screen);

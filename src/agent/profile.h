@@ -99,6 +99,7 @@ struct Profile {
   std::string name;
   std::vector<std::string> command;
   std::vector<std::string> version;  // a command that prints it
+  bool reports_status = false;
   LaunchRules launch;
   InputRules input;
   StateRules title;

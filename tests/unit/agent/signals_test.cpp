@@ -116,6 +116,31 @@ TEST_P(BuiltIn, CodexsShadedBoxIsNeitherADraftNorAPicker) {
   EXPECT_EQ(h.writes(), pasted("1. One\n\n2. Two ") + "\r");
 }
 
+TEST_P(BuiltIn, CodexsBoxCountsOnlyAfterItsFirstReport) {
+  Harness h(built_in("codex"), GetParam());
+  h.offer("Go");
+  h.print(codex());
+  h.print(frame("  Trust this folder? Codex can edit.\n\n› 1. Trust and continue\n^") + status("blocked:id=startup"));
+  EXPECT_EQ(h.reason(), "codex asks: Trust this folder?");
+  h.pass(1min);
+  h.print(codex() + status("clear:id=startup"));
+  EXPECT_EQ(h.writes(), "");
+  h.print(status("idle"));
+  EXPECT_EQ(h.writes(), pasted("Go "));
+}
+
+TEST_P(BuiltIn, AVersionThatNeverReportsIsFollowedByItsScreen) {
+  Harness h(built_in("claude"), GetParam());
+  h.offer("Go");
+  h.print(claude());
+  h.pass(15s);
+  h.print(claude("", "Go ^"));
+  h.print(claude("❯ Go", "^", "esc to interrupt"));
+  h.print(claude("❯ Go\n\n● Reading\n\n● Gone.\n\n✻ Brewed for 1s"));
+  h.pass(1s);
+  EXPECT_EQ(h.output(), "Gone.");
+}
+
 TEST_P(BuiltIn, CodexCanAskWithoutBlocking) {
   Harness h(built_in("codex"), GetParam());
   h.print(codex() + status("idle"));
