@@ -81,9 +81,10 @@ Patterns are PCRE2, and *^* and *$* match at each line.
 # [input]
 
 *style*
-	"paste" (the default) is one bracketed paste. "lines" is a paste for each
-	line, joined by LF. "script" is for the shell. Where the agent has not asked
-	for bracketed paste, the text is typed with spaces for its line ends and tabs.
+	"paste" is one bracketed paste, and "lines" a paste for each line, joined by
+	LF. Both wait until the agent has asked for bracketed pastes. "any", the
+	default, pastes if it has asked, and otherwise types the text with spaces for
+	its line ends and tabs. "script" is for the shell.
 
 *gap*
 	A wait between the paste's echo and Enter. The default is none.

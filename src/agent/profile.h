@@ -37,11 +37,12 @@ struct LaunchRules {
 };
 
 enum class InputStyle {
-  paste,   // one paste
+  any,     // one paste if the agent has asked for bracketed pastes, and else typed
+  paste,   // one paste, once it has asked
   lines,   // a paste for each line, where a long one would reach the model marked as pasted
   script,  // the shell: a line that runs a script
 };
-constexpr auto names(InputStyle) { return std::array{"paste", "lines", "script"}; }
+constexpr auto names(InputStyle) { return std::array{"any", "paste", "lines", "script"}; }
 
 /// Text put in at the first match, so that the agent does not take the instruction for a command or a completion.
 struct Escape {
@@ -50,7 +51,7 @@ struct Escape {
 };
 
 struct InputRules {
-  InputStyle style = InputStyle::paste;
+  InputStyle style = InputStyle::any;
   Duration gap{};  // from the paste's echo to Enter
   std::vector<Escape> escapes;
 };

@@ -70,6 +70,8 @@ View weigh(const Profile& profile, const Sensed& sensed, const pty::Terminal& te
     if (screen->blocked) return {Activity::blocked, Signal::screen, screen->dialog};
     if (profile.screen.knows_ready()) view = {Activity::unknown};
   }
+  const bool takes_text = profile.input.style == InputStyle::any || terminal.modes().bracketed_paste;
+  if (view.activity == Activity::ready && !takes_text) view = {Activity::unknown};
   if (view.activity == Activity::unknown && !sensed.was_ready) view.activity = Activity::starting;
   return view;
 }
@@ -90,7 +92,11 @@ std::string basis_of(const View& view, const Profile& profile, const pty::Termin
       const Rule& rule = rule_for(profile.screen, view.activity);
       return fmt::format("the screen matches '{}'", trim((rule ? rule : profile.screen.input)->source()));
     }
-    default: return profile.screen.knows_ready() ? "no screen rule matches" : "it has given no signal";
+    default:
+      if (profile.input.style != InputStyle::any && !profile.is_shell() && !terminal.modes().bracketed_paste) {
+        return "it has not asked for bracketed pastes";
+      }
+      return profile.screen.knows_ready() ? "no screen rule matches" : "it has given no signal";
   }
 }
 

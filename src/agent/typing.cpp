@@ -41,7 +41,7 @@ std::string paste_of(InputStyle style, std::string_view escaped_text, bool brack
     std::ranges::replace_if(bytes, [](char byte) { return byte == '\n' || byte == '\t'; }, ' ');
     return bytes;
   }
-  if (style == InputStyle::paste) return bracket(escaped_text);
+  if (style != InputStyle::lines) return bracket(escaped_text);
   for (std::string_view line : split(escaped_text, '\n')) {
     while (!line.empty()) {
       const std::string_view piece = head(line, max_piece);

@@ -160,6 +160,8 @@ TEST_P(BuiltIn, GeminiWorksWithoutHooks) {
   h.offer("Go");
   h.print(frame("╭────╮\n│ Do you trust the files in this folder? │\n│ ● 1. Trust │\n╰────╯\n^") + "\x1b]0;◇  Ready\a");
   EXPECT_EQ(h.reason(), "gemini asks: Do you trust the files in this folder?");
+  h.print(gemini("◇  Ready") + "\x1b[?2004l");
+  EXPECT_EQ(h.writes(), "") << "typed, a ! would start its shell mode";
   h.print(gemini("◇  Ready"));
   h.print(gemini("◇  Ready", "", "Go ^"));
   EXPECT_EQ(h.writes(), pasted("Go ") + "\r");
