@@ -15,7 +15,8 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
-/// A terminal clamps its size to between 1x1 and this.
+/// A terminal clamps its size to these. It takes two columns to hold a wide glyph.
+inline constexpr Size min_size{.columns = 2, .rows = 1};
 inline constexpr Size max_size{.columns = 1000, .rows = 500};
 
 /// Counted from 0 at the top left.

@@ -134,8 +134,9 @@ std::string DurableTerminal::take_replies() {
 }
 
 void DurableTerminal::resize(Size size) {
-  if (size == terminal_.size()) return;
+  const Size old_size = terminal_.size();
   terminal_.resize(size);
+  if (terminal_.size() == old_size) return;
   checkpoint();
   // The history was copied, and only now can the old pages go back to the system.
   for (const std::span<char> spare : terminal_.emulator_->screen().history().spare_memory()) {

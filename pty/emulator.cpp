@@ -14,7 +14,8 @@ namespace segue::pty {
 namespace {
 
 Size clamped(Size size) {
-  return {std::clamp(size.columns, 1, max_size.columns), std::clamp(size.rows, 1, max_size.rows)};
+  return {std::clamp(size.columns, min_size.columns, max_size.columns),
+          std::clamp(size.rows, min_size.rows, max_size.rows)};
 }
 
 /// One number for a sequence's name, to switch on.

@@ -68,7 +68,7 @@ class Rewrapper {
   };
 
   void make_room(int width) {
-    if (row_.length() == 0 || row_.length() + width <= columns_) return;
+    if (row_.length() + width <= columns_) return;
     row_.wrap_at(row_.length());
     end_row();
   }

@@ -35,8 +35,8 @@ int Row::write(int column, int limit, std::string_view& text, const Pen& pen) {
   if (column > length_ || !slots_) extend(column);
   const Slot ink = ink_of(pen.style, pen.link);
   const bool splits_glyph = column < length_ && content(column) == right_half;
-  Slot* const first = slots_.get() + column;
-  Slot* const last = slots_.get() + limit;
+  Slot* const first = slots() + column;
+  Slot* const last = slots() + limit;
   Slot* slot = first;
   const char* byte = text.data();
   const char* const end = byte + text.size();
@@ -94,9 +94,9 @@ void Row::append(const LineReader& reader) {
 
 void Row::put_tab(int from, int to) {
   extend(to);
-  if (std::any_of(&slots_[from], &slots_[to], [](Slot slot) { return (slot & content_mask) != 0; })) return;
+  if (std::any_of(slots() + from, slots() + to, [](Slot slot) { return (slot & content_mask) != 0; })) return;
   for (int column = from; column < to; ++column) {
-    slots_[column] |= column == from ? line_format::tab_start : line_format::tab_fill;
+    slots()[column] |= column == from ? line_format::tab_start : line_format::tab_fill;
   }
 }
 
@@ -115,7 +115,7 @@ void Row::erase(int from, int to, Colour background) {
   if (from >= to) return;
   split_at(to);
   extend(to);
-  std::fill(&slots_[from], &slots_[to], ink_of({.background = background}));
+  std::fill(slots() + from, slots() + to, ink_of({.background = background}));
 }
 
 void Row::shift(int from, int to, int distance, Colour background) {
@@ -123,12 +123,11 @@ void Row::shift(int from, int to, int distance, Colour background) {
   if (count >= to - from) return erase(from, to, background);
   extend(to);
   for (const int edge : {from, to, distance > 0 ? to - count : from + count}) split_at(edge);
-  Slot* const slots = slots_.get();
   const Slot blank = ink_of({.background = background});
   if (distance > 0) {
-    std::fill(slots + from, std::shift_right(slots + from, slots + to, count), blank);
+    std::fill(slots() + from, std::shift_right(slots() + from, slots() + to, count), blank);
   } else {
-    std::fill(std::shift_left(slots + from, slots + to, count), slots + to, blank);
+    std::fill(std::shift_left(slots() + from, slots() + to, count), slots() + to, blank);
     if (to == columns_) wrapped_ = false;
   }
 }
@@ -138,7 +137,7 @@ void Row::copy(const Row& source, int from, int to) {
   for (int column = from; column < std::min(to, source.length_); ++column) {
     const std::optional<Placed> placed = source.glyph_at(column);
     if (placed && (placed->column < column || column + placed->glyph.width() > to)) continue;
-    const Ink& ink = source.ink(source.slots_[column]);
+    const Ink& ink = source.ink(source.slots()[column]);
     const Slot content = placed ? content_of(placed->glyph) : source.content(column);
     place(column, content | ink_of(ink.style, source.link(ink)), placed ? placed->glyph.width() : 1);
   }
@@ -155,7 +154,7 @@ std::optional<Row::Placed> Row::glyph_at(int column) const {
 void Row::decode(std::string_view line) {
   erase(0, columns_, {});
   for (LineReader reader(line); reader.next();) {
-    if (length_ > 0 && length_ + reader.glyph().width() > columns_) return;
+    if (length_ + reader.glyph().width() > columns_) return;
     append(reader);
   }
   wrapped_ = is_wrapped(line);
@@ -163,30 +162,30 @@ void Row::decode(std::string_view line) {
 
 int Row::trimmed_length() const {
   int length = length_;
-  while (!wrapped_ && length > 0 && slots_[length - 1] == 0) --length;
+  while (!wrapped_ && length > 0 && slots()[length - 1] == 0) --length;
   return length;
 }
 
 void Row::extend(int length) {
-  if (!slots_) slots_ = std::make_unique<Slot[]>(static_cast<size_t>(columns_) + 1);
+  if (!slots_) slots_ = std::make_unique<Slot[]>(static_cast<size_t>(columns_));
   if (length <= length_) return;
-  std::fill(&slots_[length_], slots_.get() + length, 0);
+  std::fill(slots() + length_, slots() + length, 0);
   length_ = length;
 }
 
 /// Erases a wide glyph that lies across the left edge of `column`.
 void Row::split_at(int column) {
   if (column >= length_ || content(column) != right_half) return;
-  slots_[column - 1] &= ~content_mask;
-  slots_[column] &= ~content_mask;
+  slots()[column - 1] &= ~content_mask;
+  slots()[column] &= ~content_mask;
 }
 
 void Row::place(int column, Slot slot, int width) {
   split_at(column);
   split_at(column + width);
   extend(column);
-  slots_[column] = slot;
-  if (width == 2) slots_[column + 1] = (slot & ~content_mask) | right_half;
+  slots()[column] = slot;
+  if (width == 2) slots()[column + 1] = (slot & ~content_mask) | right_half;
   length_ = std::max(length_, column + width);
 }
 
@@ -234,7 +233,7 @@ void Row::drop_unused_inks() {
   std::vector<Slot> new_ink(inks_.size() + 1);
   std::vector<uint16_t> new_link(links_.size() + 1);
   for (int column = 0; column < length_; ++column) {
-    const Slot index = slots_[column] >> content_bits;
+    const Slot index = slots()[column] >> content_bits;
     if (index != 0 && new_ink[index] == 0) {
       const Ink& ink = inks_[index - 1];
       if (ink.link != 0 && new_link[ink.link] == 0) {
@@ -244,7 +243,7 @@ void Row::drop_unused_inks() {
       inks.push_back({ink.style, new_link[ink.link]});
       new_ink[index] = static_cast<Slot>(inks.size()) << content_bits;
     }
-    slots_[column] = new_ink[index] | content(column);
+    slots()[column] = new_ink[index] | content(column);
   }
   inks_.assign(inks.begin(), inks.end());  // Keeps its room: a row that filled it once will do so again.
   links_ = std::move(links);
@@ -255,7 +254,7 @@ void Row::drop_unused_clusters() {
   for (int column = 0; column < length_; ++column) {
     if (content(column) < first_cluster) continue;
     kept.push_back(clusters_[content(column) - first_cluster]);
-    slots_[column] = (slots_[column] & ~content_mask) | (first_cluster + static_cast<Slot>(kept.size() - 1));
+    slots()[column] = (slots()[column] & ~content_mask) | (first_cluster + static_cast<Slot>(kept.size() - 1));
   }
   clusters_ = std::move(kept);
 }

@@ -34,7 +34,6 @@ class Row {
   /// Writes the front of `text` from `column`, as far as it is whole glyphs that fit before `limit`.
   /// Removes that from `text`, and returns the column after it. This is the path that nearly all output takes.
   int write(int column, int limit, std::string_view& text, const Pen& pen);
-  /// In a row of one column, a wide glyph overhangs.
   void put(int column, const Glyph& glyph, const Pen& pen);
   /// Puts the reader's glyph, tab or erased column at the row's end.
   void append(const LineReader& reader);
@@ -74,7 +73,8 @@ class Row {
   static constexpr Slot right_half = 2;
   static constexpr Slot first_cluster = 0x110000;  // Plus an index into clusters_.
 
-  Slot content(int column) const { return slots_[column] & content_mask; }
+  Slot* slots() const { return slots_.get(); }
+  Slot content(int column) const { return slots()[column] & content_mask; }
   const Ink& ink(Slot slot) const { return slot <= content_mask ? plain_ink : inks_[(slot >> content_bits) - 1]; }
   std::string_view link(const Ink& ink) const { return ink.link == 0 ? std::string_view() : links_[ink.link - 1U]; }
   /// Each table is tidied when it reaches this size, of which at most half can be in use.

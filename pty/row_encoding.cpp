@@ -87,7 +87,7 @@ std::string_view Row::encode() const {
   char* out = wrapped_ ? emit(buffer.data(), format::wrapped) : buffer.data();
   LinkWriter links;
   Slot current_ink = 0;
-  const Slot* slot = slots_.get();
+  const Slot* slot = slots();
   const Slot* const end = slot + trimmed_length();
   while (slot != end) {
     if ((*slot ^ current_ink) > content_mask) {

@@ -147,7 +147,7 @@ void Screen::set_margins(Rect margins) {
   margins.bottom = std::min(margins.bottom, size().rows);
   margins.right = std::min(margins.right, size().columns);
   if (margins.bottom - margins.top < std::min(2, size().rows)) return;
-  if (margins.right - margins.left < std::min(2, size().columns)) return;
+  if (margins.right - margins.left < min_size.columns) return;
   geometry_.margins = margins;
   home();
 }

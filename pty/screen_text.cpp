@@ -46,11 +46,11 @@ void Screen::advance_to(int column, int edge) {
 
 void Screen::put(const Glyph& glyph) {
   const int column = carriage_.next_column();
-  if (column > 0 && (carriage_.wrap_pending || column + glyph.width() > right_edge())) {
+  if (carriage_.wrap_pending || column + glyph.width() > right_edge()) {
     if (switches_.autowrap) {
       wrap(column);
     } else {
-      carriage_.position.column = std::max(0, right_edge() - glyph.width());
+      carriage_.position.column = right_edge() - glyph.width();
     }
   }
   const int edge = right_edge();
@@ -82,7 +82,7 @@ void Screen::wrap(int length) {
   const Rect& margins = geometry_.margins;
   const bool has_next_row = position().row < size().rows - 1 || margins.bottom == size().rows;
   if (has_next_row && margins.right - margins.left == size().columns) {
-    cursor_row().wrap_at(size().columns == 1 ? std::max(1, cursor_row().length()) : length);
+    cursor_row().wrap_at(length);
   }
   carriage_.position.column = margins.left;
   line_feed();

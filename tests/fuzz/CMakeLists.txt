@@ -3,7 +3,7 @@
 #   cmake --preset sanitize -B build/fuzz -DSEGUE_FUZZ=ON -DCMAKE_CXX_COMPILER=clang++-19 -DSEGUE_WERROR=OFF \
 #         -DCMAKE_CXX_FLAGS="-O1 -fsanitize=fuzzer-no-link"
 #   ninja -C build/fuzz terminal_fuzz
-#   build/fuzz/terminal_fuzz -dict=tests/fuzz/terminal.dict -max_total_time=900
+#   build/fuzz/terminal_fuzz -dict=tests/fuzz/terminal.dict -len_control=0 -max_len=1024 -max_total_time=900
 option(SEGUE_FUZZ "Build the libFuzzer targets" OFF)
 if(NOT SEGUE_FUZZ)
   return()

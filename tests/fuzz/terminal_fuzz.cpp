@@ -24,7 +24,7 @@ void check_screen(const Terminal& terminal) {
   require(cursor.row >= 0 && cursor.row < rows && cursor.column >= 0 && cursor.column < columns,
           "the cursor is inside");
   for (const std::string& line : terminal.lines(0, SIZE_MAX)) {
-    require(line_width(line) <= std::max(columns, 2), "a line fits");
+    require(line_width(line) <= columns, "a line fits");
   }
   const std::string text = terminal.history_text();
   require(std::ranges::none_of(text, [](char it) { return it != '\n' && static_cast<uint8_t>(it) < ' '; }),

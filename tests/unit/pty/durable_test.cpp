@@ -97,6 +97,16 @@ TEST(Recovery, AnUnknownLayoutGivesABlankTerminal) {
   EXPECT_EQ(DurableTerminal(region.bytes(), {}, scrollback)->history_text(), "new");
 }
 
+TEST(Frames, AViewerSeesTheLastWholeOneBeforeTheNextOpens) {
+  const Region region(scrollback);
+  DurableTerminal durable(region.bytes(), {}, scrollback);
+  const std::string_view bytes = "\x1b[?2026hwhole\x1b[?2026l\x1b[?2026h\rha";
+  std::string seen;
+  durable.commit(bytes.copy(durable.read_buffer().data(), bytes.size()), [&] { seen = durable->screen_text(); });
+  EXPECT_EQ(seen, "whole");
+  EXPECT_EQ(durable->screen_text(), "haole");
+}
+
 TEST(Region, OnlyThePagesInUseAreTouched) {
   const Region region(default_scrollback);
   const auto touched = [&] {

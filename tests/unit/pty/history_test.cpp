@@ -96,12 +96,12 @@ TEST(Reflow, ReachesThePrimaryScreenBehindTheAlternate) {
 
 TEST(Reflow, GivesWhatPrintingAtTheNewSizeGives) {
   check_property([] {
-    Terminal resized(pick_size(2));
+    Terminal resized(pick_size());
     std::string all;
     for (int round = pick(1, 3); round > 0; --round) {
       const std::string text = concatenated(pick_pieces(flowing_text));
       resized.feed(text);
-      resized.resize(pick_size(2));
+      resized.resize(pick_size());
       all += text;
     }
     const Terminal direct = fed(all, resized.size(), default_scrollback);
@@ -116,10 +116,10 @@ TEST(Reflow, GivesWhatPrintingAtTheNewSizeGives) {
 TEST(Reflow, KeepsEveryMarkTrue) {
   check_property([] {
     const Pieces patterns{"word", "a longer run of text", " ", "語", "e\u0301", "\r\n"};
-    Terminal terminal(pick_size(2));
+    Terminal terminal(pick_size());
     terminal.feed(concatenated(pick_pieces(patterns)));
     const Mark start = terminal.mark();
-    terminal.resize(pick_size(2));
+    terminal.resize(pick_size());
     std::string text = concatenated(pick_pieces(patterns));
     terminal.feed(text);
     const Mark end = terminal.mark();
@@ -143,7 +143,7 @@ TEST(Splitting, NeverChangesTheResult) {
 
 TEST(AnsiText, RedrawsTheSameScreen) {
   check_property([] {
-    const Terminal first = fed(concatenated(pick_pieces(flowing_text)), pick_size(2));
+    const Terminal first = fed(concatenated(pick_pieces(flowing_text)), pick_size());
     const Terminal second = fed("\x1b[20h" + first.screen_text(TextFormat::ansi), first.size());
     RC_ASSERT(second.screen_text() == first.screen_text());
     for (int row = 0; row < first.size().rows; ++row) {

@@ -195,7 +195,7 @@ TEST(Faults, StringsAreSwallowed) {
 }
 
 TEST(Limits, SizesAreClamped) {
-  EXPECT_EQ(Terminal({-5, 0}).size(), (Size{1, 1}));
+  EXPECT_EQ(Terminal({-5, 0}).size(), min_size);
   Terminal terminal;
   terminal.resize({65535, 65535});
   EXPECT_EQ(terminal.size(), max_size);
