@@ -9,7 +9,7 @@ import os
 import sys
 from pathlib import Path
 
-from support.instance import REPOSITORY, build_folder
+from support.instance import REPOSITORY, Flow, Terminal, build_folder
 from support.mock import MockModel
 
 INSTALLED = Path.home() / ".cache" / "segue-agents" / "node_modules"  # by tests/agents/install
@@ -20,7 +20,6 @@ PROGRAMS = {
     "gemini": ".bin/gemini",
     "opencode": "opencode-linux-x64/bin/opencode",
 }
-INTERRUPT = {"claude": ["Escape"], "codex": ["Escape"], "gemini": ["Escape"], "opencode": ["Escape", "Escape"]}
 KEY = "mock-key-00000000000000000000"
 
 
@@ -82,6 +81,24 @@ class RealAgents:
 
     def describe(self) -> str:
         return self.model.describe()
+
+
+def trust_hooks(flow: Flow, stage: str = "1") -> None:
+    """The first time in a home folder, Codex asks whether to trust Segue's hooks. This says yes, as a person would."""
+    flow.wait_state(stage, "needs_you")
+    terminal = flow.terminal(stage)
+    terminal.wait_text("Hooks need review")
+    terminal.keys("Down")
+    terminal.wait_text(r"› 2\. Trust all")
+    terminal.keys("Enter")
+    flow.wait_until(stage, lambda now: now["state"] != "needs_you")
+
+
+def interrupt(terminal: Terminal) -> None:
+    terminal.keys("Escape")
+    if terminal.info()["agent"] == "opencode":
+        terminal.wait_text("esc again")
+        terminal.keys("Escape")
 
 
 def variables(url: str) -> dict[str, str]:

@@ -50,7 +50,7 @@ class Agent:
             self.display.signal(f"\x1b]7501;state={state}{':msg=' + encoded if message else ''}\x1b\\")
 
     def hook(self, event: str, **fields: Any) -> None:
-        if "--hook" in self.options:
+        if self.options.get("--hook"):
             payload = {"hook_event_name": event, "session_id": self.conversation, **fields}
             with os.popen(f"exec '{self.options['--hook']}' hook", "w") as pipe:
                 pipe.write(json.dumps(payload))

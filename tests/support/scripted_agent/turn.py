@@ -41,6 +41,8 @@ class Turn:
         agent.display.add("»", self.prompt)
         if "[silent" not in self.prompt:
             self.show_working()
+        if not any(map(agent.options.get, ("--status", "--hook"))) and "[instant]" not in self.prompt:
+            yield from self.do_wait("60")  # with only its screen to speak for it, a turn lasts long enough to be seen
         yield from self.script()
         agent.finish("question" if self.text.endswith("?") else "done", "●", self.text, "done")
         agent.hook("Stop", last_assistant_message=self.text, background_tasks=[])
