@@ -4,6 +4,7 @@
 #include <span>
 
 #include "store/database.h"
+#include "store/key.h"
 #include "store/records.h"
 
 namespace segue::store {
@@ -21,12 +22,23 @@ class Appender {
   void checkpoint();
 
  private:
-  void append(Row& row);
+  struct End {
+    Head head;
+    bool is_ours = false;  // signing on top of someone else's chain would vouch for it
+  };
+
+  End end_of(int64_t flow);
+  void append(Row& row, Head& head);
+  /// Returns the text's hash.
+  std::string keep(int64_t flow, const SharedText& text);
+  void store(const End& end);
   void store(const Summary& summary);
   void store(const Value& value);
 
   Database database_;
+  Key key_;
   int log_pages_ = 0;
+  bool log_has_forgotten_ = false;  // it may still hold texts that have been forgotten
 };
 
 }  // namespace segue::store

@@ -9,8 +9,6 @@
 namespace segue::store {
 namespace {
 
-constexpr int busy_patience_ms = 5000;  // only a tool of the user's, such as the sqlite3 shell, can hold a lock
-
 /// SQLite takes a null pointer for NULL, and an empty view may have one.
 const char* data_of(std::string_view text) { return text.empty() ? "" : text.data(); }
 
@@ -42,8 +40,6 @@ bool Query::next() {
   return result == SQLITE_ROW;
 }
 
-bool Query::is_null(int column) const { return sqlite3_column_type(statement_, column) == SQLITE_NULL; }
-
 int64_t Query::number(int column) const { return sqlite3_column_int64(statement_, column); }
 
 std::string Query::text(int column) const {
@@ -61,8 +57,10 @@ Database::Database(const Path& path, Access access) : path_(path) {
   const int result = sqlite3_open_v2(path.c_str(), &connection, mode | SQLITE_OPEN_NOMUTEX, timed_file_system());
   connection_.reset(connection);
   check(result);
-  sqlite3_busy_timeout(connection, busy_patience_ms);
+  set_patience(usual_patience);
 }
+
+void Database::set_patience(Duration patience) { sqlite3_busy_timeout(handle(), static_cast<int>(patience.count())); }
 
 void Database::run_script(const std::string& sql) {
   check(sqlite3_exec(handle(), sql.c_str(), nullptr, nullptr, nullptr));

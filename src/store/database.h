@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/time.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -39,7 +40,6 @@ class Query {
 
   /// Moves to the next row, if there is one.
   bool next();
-  bool is_null(int column) const;
   int64_t number(int column) const;
   std::string text(int column) const;
 
@@ -55,6 +55,10 @@ class Database {
 
   /// The file must exist.
   Database(const Path& path, Access access);
+
+  /// How long to wait for a lock. Only a tool of the user's, such as the sqlite3 shell, can hold one for long.
+  static constexpr Duration usual_patience{5000};
+  void set_patience(Duration patience);
 
   /// `sql` is a literal: it is prepared once, and known again by its address.
   template <typename... Values>

@@ -1,18 +1,15 @@
 #include "store/reader.h"
 
-#include "base/crypto.h"
+#include "store/chain.h"
 #include "store/database.h"
 #include "store/schema.h"
 
 namespace segue::store {
 namespace {
 
-/// Null if the text is missing or is not what its hash names.
-SharedText read_text(Database& database, const std::string& hash) {
-  Query query = database.query("SELECT bytes FROM texts WHERE hash = ?", hash);
-  if (!query.next()) return nullptr;
-  SharedText text = share(query.text(0));
-  return sha256_hex(*text) == hash ? text : nullptr;
+SharedText read_text(Database& database, int64_t flow, const std::string& hash) {
+  Query query = database.query("SELECT bytes FROM texts WHERE flow = ? AND hash = ?", flow, hash);
+  return query.next() ? share(query.text(0)) : nullptr;
 }
 
 }  // namespace
@@ -22,34 +19,46 @@ Reader::Reader(const Path& database) : database_(std::make_unique<Database>(data
 Reader::~Reader() = default;
 
 std::vector<Row> Reader::rows(int64_t flow) {
-  std::vector<Row> rows;
-  std::map<std::string, SharedText> texts;
-  Query query = database_->query(
-      "SELECT seq, time, stage, kind, data, hash, text_hash FROM journal WHERE flow = ? ORDER BY seq", flow);
-  while (query.next()) {
-    Row row{.flow = flow,
-            .seq = query.number(0),
-            .time = to_time(query.number(1)),
-            .stage = query.text(2),
-            .kind = query.text(3),
-            .data = query.text(4),
-            .hash = query.text(5)};
-    std::optional<std::string> text_hash;
-    if (!query.is_null(6)) {
-      text_hash = query.text(6);
-      SharedText& text = texts[*text_hash];
-      if (!text) text = read_text(*database_, *text_hash);
-      row.text = text;
-    }
-    const std::string_view previous = rows.empty() ? std::string_view() : rows.back().hash;
-    if (row.hash != chain_hash(previous, row, text_hash) || (text_hash && !row.text)) {
-      refuse_store(database_->path(), "is damaged (entry " + std::to_string(rows.size() + 1) + " of flow " +
-                                          std::to_string(flow) + " is not what was written)");
-    }
-    rows.push_back(std::move(row));
+  Chain found = chain(flow);
+  if (found.rows.empty() && !found.head) return {};
+  if (const auto fault = find_fault(found)) {
+    refuse_store(database_->path(), "is damaged (in flow " + std::to_string(flow) + ", " + *fault + ")");
   }
-  return rows;
+  return std::move(found.rows);
 }
+
+Chain Reader::chain(int64_t flow) {
+  // An open query keeps the read transaction open, so the head and the rows are of one moment.
+  Query moment = database_->query("SELECT 1 FROM sqlite_schema");
+  moment.next();
+
+  std::map<std::string, SharedText> texts{{"", nullptr}};
+  const auto text = [&](const std::string& hash) {
+    const auto [found, added] = texts.try_emplace(hash);
+    if (added) found->second = read_text(*database_, flow, hash);
+    return found->second;
+  };
+  Chain chain{.head = read_head(*database_, flow)};
+  Query query = database_->query(
+      "SELECT seq, time, stage, kind, data, text_hash, words_hash, hash FROM journal WHERE flow = ? ORDER BY seq",
+      flow);
+  while (query.next()) {
+    chain.rows.push_back({.flow = flow,
+                          .seq = query.number(0),
+                          .time = to_time(query.number(1)),
+                          .stage = query.text(2),
+                          .kind = query.text(3),
+                          .data = query.text(4),
+                          .text = text(query.text(5)),
+                          .words = text(query.text(6)),
+                          .text_hash = query.text(5),
+                          .words_hash = query.text(6),
+                          .hash = query.text(7)});
+  }
+  return chain;
+}
+
+bool Reader::holds_texts(int64_t flow) { return database_->query("SELECT 1 FROM texts WHERE flow = ?", flow).next(); }
 
 std::vector<Summary> Reader::summaries() {
   std::vector<Summary> summaries;
@@ -80,6 +89,14 @@ std::map<std::string, std::string> Reader::values(std::string_view space) {
   std::map<std::string, std::string> values;
   Query query = database_->query("SELECT key, value FROM key_values WHERE space = ?", space);
   while (query.next()) values.emplace(query.text(0), query.text(1));
+  return values;
+}
+
+std::vector<std::string> Reader::last_values(std::string_view space, int64_t count) {
+  std::vector<std::string> values;
+  Query query =
+      database_->query("SELECT value FROM key_values WHERE space = ? ORDER BY key DESC LIMIT ?", space, count);
+  while (query.next()) values.push_back(query.text(0));
   return values;
 }
 

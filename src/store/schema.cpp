@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/crypto.h"
 #include "base/fd.h"
 #include "store/database.h"
 
@@ -22,13 +21,23 @@ CREATE TABLE journal (
   stage TEXT NOT NULL,
   kind TEXT NOT NULL,
   data TEXT NOT NULL,
-  text_hash TEXT,
+  text_hash TEXT NOT NULL,
+  words_hash TEXT NOT NULL,
   hash TEXT NOT NULL,
   PRIMARY KEY (flow, seq)
 ) WITHOUT ROWID;
 CREATE TABLE texts (
-  hash TEXT NOT NULL PRIMARY KEY,
-  bytes BLOB NOT NULL
+  flow INTEGER,
+  hash TEXT,
+  bytes BLOB,
+  UNIQUE (flow, hash)
+);
+CREATE TABLE heads (
+  flow INTEGER PRIMARY KEY,
+  seq INTEGER NOT NULL,
+  hash TEXT NOT NULL,
+  key TEXT NOT NULL,
+  signature TEXT NOT NULL
 );
 CREATE TABLE flows (
   number INTEGER PRIMARY KEY,
@@ -65,9 +74,7 @@ void create(const Path& path) {
           "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA page_size = " + std::to_string(page_size) +
           "; PRAGMA application_id = " + std::to_string(application_id) +
           "; PRAGMA user_version = " + std::to_string(schema_version) + ";" + tables + "PRAGMA journal_mode = WAL;");
-  sync(draft);
-  std::filesystem::rename(draft, path);
-  sync(std::filesystem::absolute(path).parent_path());
+  publish(draft, path);
 }
 
 int64_t number_from(Database& database, const char* sql) {
@@ -89,7 +96,7 @@ void check_identity(const Path& path) {
   // The first page of each table: enough to find a cut or overwritten file, and quick however long the history is.
   database.run(
       "SELECT (SELECT 1 FROM journal), (SELECT bytes IS NULL FROM texts), (SELECT 1 FROM flows), "
-      "(SELECT 1 FROM key_values)");
+      "(SELECT 1 FROM heads), (SELECT 1 FROM key_values)");
 }
 
 }  // namespace
@@ -109,16 +116,16 @@ void prepare_store(const Path& path) {
   check_identity(path);
 }
 
-std::string chain_hash(std::string_view previous, const Row& row, const std::optional<std::string>& text_hash) {
-  std::string fields;
-  const auto add = [&fields](std::string_view field) {
-    fields.append(std::to_string(field.size())).append(":").append(field);
-  };
-  add(previous);
-  for (const int64_t number : {row.flow, row.seq, to_number(row.time)}) add(std::to_string(number));
-  for (const std::string* text : {&row.stage, &row.kind, &row.data}) add(*text);
-  add(text_hash.value_or(""));
-  return sha256_hex(fields);
+void publish(const Path& draft, const Path& path) {
+  sync(draft);
+  std::filesystem::rename(draft, path);
+  sync(std::filesystem::absolute(path).parent_path());
+}
+
+std::optional<Head> read_head(Database& database, int64_t flow) {
+  Query query = database.query("SELECT seq, hash, key, signature FROM heads WHERE flow = ?", flow);
+  if (!query.next()) return std::nullopt;
+  return Head{flow, query.number(0), query.text(1), query.text(2), query.text(3)};
 }
 
 }  // namespace segue::store

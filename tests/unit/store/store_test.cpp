@@ -10,6 +10,7 @@
 
 #include "base/crypto.h"
 #include "base/temporary.h"
+#include "store/chain.h"
 #include "store/database.h"
 #include "store/reader.h"
 #include "store/writer.h"
@@ -112,7 +113,7 @@ TEST_F(StoreTest, RowsComeBackInOrderAfterAReopening) {
   EXPECT_EQ(rows[0].time, Time(Duration(1000)));
   EXPECT_EQ(rows[0].stage + rows[0].kind + rows[0].data, "fixdone{}");
   EXPECT_EQ(*rows[0].text, *text);
-  EXPECT_EQ(rows[0].hash, sha256_hex("0:1:11:14:10003:fix4:done2:{}64:" + sha256_hex(*text)));
+  EXPECT_EQ(rows[0].hash, sha256_hex("0:1:11:14:10003:fix4:done2:{}64:" + sha256_hex(*text) + "0:"));
   EXPECT_EQ(rows[1].data, "'); --");
   EXPECT_TRUE(rows[1].text && rows[1].text->empty());
   EXPECT_FALSE(rows[2].text);
@@ -222,11 +223,62 @@ TEST_F(StoreTest, AnEditedJournalIsRefused) {
   fill();
   const std::string whole = bytes();
   for (const char* sql : {"UPDATE journal SET data = '9' WHERE seq = 2", "UPDATE journal SET time = 0 WHERE seq = 2",
-                          "UPDATE journal SET text_hash = NULL", "DELETE FROM journal WHERE seq = 2",
+                          "UPDATE journal SET text_hash = ''", "DELETE FROM journal WHERE seq = 2",
                           "UPDATE texts SET bytes = x'00'", "DELETE FROM texts"}) {
     write_scratch_file(path, whole);
     edit(sql);
-    EXPECT_TRUE(is_refused("is damaged (entry 2 of flow 1 ")) << sql;
+    EXPECT_TRUE(is_refused("is damaged (in flow 1, entry 2 ")) << sql;
+  }
+}
+
+TEST_F(StoreTest, ACutTailIsRefusedEvenAfterMoreIsAppended) {
+  fill();
+  edit("DELETE FROM journal WHERE seq = 3");
+  EXPECT_TRUE(is_refused("is damaged (in flow 1, it is cut short"));
+  open();
+  commit({.rows = {row(1, "4")}});
+  EXPECT_EQ(find_fault(Reader(path).chain(1)), "entry 3 is missing or out of place");
+}
+
+TEST_F(StoreTest, AHeadThatWasMovedIsNeverSignedAgain) {
+  fill();
+  EXPECT_TRUE(is_signed(*Reader(path).chain(1).head));
+  const std::string whole = bytes();
+  for (const char* sql :
+       {"UPDATE heads SET seq = 2, hash = (SELECT hash FROM journal WHERE seq = 2)", "DELETE FROM heads"}) {
+    write_scratch_file(path, whole);
+    edit(std::string("DELETE FROM journal WHERE seq = 3;") + sql);
+    open();
+    commit({.rows = {row(1, "another 3")}});
+    commit({.rows = {row(1, "4")}});
+    writer.reset();
+    EXPECT_FALSE(is_signed(*Reader(path).chain(1).head)) << sql;
+  }
+}
+
+TEST_F(StoreTest, ForgottenTextsAreInNoFileAndOtherFlowsKeepTheirs) {
+  constexpr int64_t flows = 6;
+  const auto marker = [](int64_t flow) { return "secret of " + std::to_string(flow); };
+  open();
+  for (size_t round = 0; round < 40; ++round) {
+    Batch batch;
+    for (int64_t flow = 1; flow <= flows; ++flow) {
+      std::string text = std::to_string(round);
+      for (size_t count = 0; count <= round * round; count += 2) text += marker(flow);
+      batch.rows.push_back(row(flow, "", share(text)));
+      batch.rows.emplace_back(row(flow, "", share("shared"))).words = share(marker(flow));
+    }
+    commit(std::move(batch));
+  }
+  Reader reader(path);
+  for (int64_t flow = 1; flow <= flows; ++flow) {
+    const auto on_disk = [&] { return (bytes() + read_file(path.string() + "-wal", 1 << 24)).find(marker(flow)); };
+    EXPECT_EQ(*reader.rows(flow).back().text, "shared");
+    EXPECT_NE(on_disk(), std::string::npos);
+    commit({.rows = {{.flow = flow, .kind = std::string(forgotten_kind)}}});
+    EXPECT_EQ(on_disk(), std::string::npos) << flow;
+    EXPECT_FALSE(reader.holds_texts(flow));
+    EXPECT_EQ(reader.rows(flow).size(), 81);
   }
 }
 
