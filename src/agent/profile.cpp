@@ -151,6 +151,18 @@ HookRules read_hooks(const TomlValue& table) {
   return rules;
 }
 
+UsageRules read_usage(const TomlValue& table) {
+  table.allow_only({"format", "folder"});
+  UsageRules rules{.format = table.at("format").choice<RecordFormat>()};
+  for (const TomlValue& folder : table.at("folder").items()) {
+    if (!folder.text().starts_with('/') && !folder.text().starts_with('$')) {
+      folder.fail("a folder starts with / or with a variable, such as \"$HOME/.my-agent\"");
+    }
+    rules.folders.push_back(folder.text());
+  }
+  return rules;
+}
+
 NamedTexts read_extras(const TomlValue& table) {
   for (const TomlValue& file : table.entries()) {
     const Path path = Path(file.key()).lexically_normal();
@@ -165,8 +177,8 @@ NamedTexts read_extras(const TomlValue& table) {
 
 SharedProfile parse_profile(std::string name, std::string_view text, const std::string& origin) {
   const TomlValue file = flow::parse_toml(text, origin);
-  file.allow_only(
-      {"command", "version", "reports_status", "usage_limit", "launch", "input", "title", "screen", "hooks", "extras"});
+  file.allow_only({"command", "version", "reports_status", "usage_limit", "launch", "input", "title", "screen", "hooks",
+                   "usage", "extras"});
   Profile profile{.name = std::move(name), .command = read_words(file.at("command"))};
   if (profile.command.empty() || profile.command.front().empty()) {
     file.at("command").fail("command must name a program, such as [\"my-agent\"]");
@@ -183,6 +195,7 @@ SharedProfile parse_profile(std::string name, std::string_view text, const std::
   if (const TomlValue* table = file.find("input")) read_input(*table, profile.input);
   if (const TomlValue* table = file.find("screen")) read_screen(*table, profile.screen);
   if (const TomlValue* table = file.find("hooks")) profile.hooks = read_hooks(*table);
+  if (const TomlValue* table = file.find("usage")) profile.usage = read_usage(*table);
   if (const TomlValue* table = file.find("extras")) profile.extras = read_extras(*table);
   if (const TomlValue* table = file.find("title")) {
     table->allow_only({"ready", "working", "blocked"});

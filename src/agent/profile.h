@@ -96,6 +96,15 @@ struct HookRules {
   std::vector<HookRule> events;  // the first that matches counts
 };
 
+enum class RecordFormat { claude, codex, gemini, opencode };
+constexpr auto names(RecordFormat) { return std::array{"claude", "codex", "gemini", "opencode"}; }
+
+/// The agent's own records of what it has used.
+struct UsageRules {
+  RecordFormat format = RecordFormat::claude;
+  std::vector<std::string> folders;  // each may start with $VARIABLE; the first whose variable is set counts
+};
+
 struct Profile {
   std::string name;
   std::vector<std::string> command;
@@ -106,6 +115,7 @@ struct Profile {
   StateRules title;
   ScreenRules screen;
   HookRules hooks;
+  std::optional<UsageRules> usage;
   Rule usage_limit;   // tells a limit from other errors
   NamedTexts extras;  // by path under the user's home
 
