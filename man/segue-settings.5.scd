@@ -51,6 +51,10 @@ Only your own _settings.toml_ can have the rest.
 *verify_timeout*
 	The longest that a check may run. The default is *"30m"*.
 
+*retention*
+	How long after a flow has ended its texts are deleted, as by *segue forget*,
+	such as *"30d"*. By default they are kept.
+
 *allow_full*
 	If *true*, any flow that you run may have *permissions = "full"*.
 

@@ -39,7 +39,8 @@ SEGUE_LASTING_JSON(Launch, agent, role, prompt, model, effort, permissions)
 SEGUE_LASTING_JSON(Step, launch, fallback, after, mentions, continues, verify, retries, wants_diff)
 SEGUE_LASTING_JSON(Plan, flow, params, steps, chained)
 SEGUE_LASTING_JSON(Role, description, prompt, choice, wants_diff)
-SEGUE_LASTING_JSON(Settings, choice, check, notify, prefix, scrollback, stall, verify_timeout, allow_full, theme, ascii)
+SEGUE_LASTING_JSON(Settings, choice, check, notify, prefix, scrollback, stall, verify_timeout, retention, allow_full,
+                   theme, ascii)
 
 template <class T>
 std::string to_json_text(const T& value) {

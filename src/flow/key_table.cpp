@@ -243,6 +243,8 @@ const KeyTable<Settings>& key_table() {
           user_only(key({"scrollback", "Lines kept for each terminal"}, &S::scrollback, read_count(max_scrollback))),
           user_only(key({"stall", "A stage that is silent this long is flagged"}, &S::stall, &TomlValue::duration)),
           user_only(key({"verify_timeout", "The longest a check may run"}, &S::verify_timeout, &TomlValue::duration)),
+          user_only(
+              key({"retention", "Forget a flow's texts this long after it ends"}, &S::retention, &TomlValue::duration)),
           user_only(flag_key("allow_full", "Flows may ask for full permissions", &S::allow_full)),
           user_only(choice_key<Theme>("theme", "The workspace's colours", &S::theme)),
           user_only(flag_key("ascii", "Draw with ASCII alone", &S::ascii)),

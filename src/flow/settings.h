@@ -20,6 +20,7 @@ struct Settings {
   int scrollback = 10'000;
   Duration stall = std::chrono::minutes(10);
   Duration verify_timeout = std::chrono::minutes(30);
+  std::optional<Duration> retention;  // of an ended flow's texts
   bool allow_full = false;
   Theme theme = Theme::automatic;
   bool ascii = false;

@@ -68,5 +68,6 @@ std::vector<Command> editing_commands();
 std::vector<Command> terminal_commands();
 std::vector<Command> library_commands();
 std::vector<Command> system_commands();
+std::vector<Command> history_commands();
 
 }  // namespace segue::protocol

@@ -41,6 +41,8 @@ class Flows {
   /// Runs `then` once all that the flow has recorded is on disk, and its actions have begun.
   void when_committed(const std::string& id, Task then, std::function<void(const std::string&)> stalled = nullptr);
   size_t committed(const std::string& id) const;
+  /// Has the store delete an ended flow's texts, and then runs `then`. The flow can never run again.
+  void forget(const std::string& id, const engine::Author& author, Task then);
   /// Hands the store all that it has not had yet.
   void flush();
 

@@ -18,5 +18,6 @@ Handlers terminal_handlers();
 Handlers library_handlers();
 Handlers agent_handlers();
 Handlers system_handlers();
+Handlers history_handlers();
 
 }  // namespace segue::server
