@@ -95,7 +95,7 @@ std::string key_name(const Key& key) {
   if (base.empty() || (key.modifiers & (modifier::super | modifier::hyper | modifier::meta)) != 0) return "";
   std::string name;
   for (const auto& [prefix, bit] : prefixes) {
-    if ((key.modifiers & bit) != 0 && !(back_tab && bit == modifier::shift)) name += prefix;
+    if ((key.modifiers & bit) != 0 && (!back_tab || bit != modifier::shift)) name += prefix;
   }
   return name + base;
 }
