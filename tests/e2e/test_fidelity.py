@@ -1,15 +1,14 @@
 """Real programs look the same through Segue as in tmux alone: text, styles and cursor."""
 
+import os
 import shutil
 
 import pytest
 
-from support.instance import REPOSITORY
 from support.recording import Recording
 from support.screens import wait_same_screen
 
-SOURCE = REPOSITORY / "src" / "screen" / "renderer.cpp"
-VIM = ("vim", "-u", "NONE", "-i", "NONE", "-n", "-N", "-c", "syntax on | set number hlsearch background=dark", SOURCE)
+VIM = ("vim", "-u", "NONE", "-i", "NONE", "-n", "-N", "-c", "syntax on | set number hlsearch background=dark")
 
 
 def needs(program):
@@ -34,12 +33,15 @@ def both(segue, tmux):
 
 
 @needs("vim")
-def test_vim(both):
-    both(VIM, "#include",
-         ("\x05\x05\x05", r"\A +4 "),
-         (":vsplit\r/paint_row\r", "paint_row"),
+def test_vim(segue, both):
+    source = segue.root / "source.c"
+    source.write_text("".join(
+        f'int f{n}(void) {{\n\treturn "─é"[{n}]; /* {"so " * (n % 40)}*/\n}}\n' for n in range(99)))
+    both((*VIM, source), "f0",
+         ("\x05\x05\x05", r"\A +4 int"),
+         (":vsplit\r/f50\r", "int f50"),
          ("Otext 日本語 é\x1b", "text 日本語 é"),
-         (":set cursorline\rG", "namespace segue::screen"),
+         (":set cursorline\rG", "f98"),
          ("\x15Vkk", "VISUAL LINE"),
          ((70, 20), "VISUAL LINE"))
 
@@ -48,14 +50,15 @@ def test_vim(both):
 def test_less(segue, both):
     text = segue.root / "text"
     text.write_text("".join(f"\x1b[3{n % 8}mline {n}\x1b[m\t{'語 wide ' * (n % 17)}\n" for n in range(300)))
-    both(("less", "-R", text), "line 0", ("jjj", r"\Aline 3"), (" kk", "line 30"), ("/line 2.0\r", r"\Aline 200"), ("G", "END"))
+    both(("less", "-R", text), "line 0",
+         ("jjj", r"\Aline 3"), (" kk", "line 30"), ("/line 2.0\r", r"\Aline 200"), ("G", "END"))
 
 
 @needs("htop")
 def test_htop(segue, tmux):
-    recording = Recording(segue, tmux, f"htop --readonly -d 1 -p {segue.server_pid()}")
+    recording = Recording(segue, tmux, f"htop --readonly -d 1 -p {os.getpid()}")
     recording.terminal.wait_text("F10Quit")
     recording.compare()
     recording.terminal.keys("F1")
-    recording.terminal.wait_text("Press any key")
+    recording.terminal.wait_text("Memory bar")
     recording.compare()

@@ -9,6 +9,7 @@ from support.tmux import Tmux
 from support.waiting import wait_for
 
 SIZE = (100, 30)
+SIZED = ("--size", "{}x{}".format(*SIZE), "--")
 PLAYED = "played"
 PLAY = rf'stty raw -echo; cat "$0"; printf "\033[?2026l\033]2;{PLAYED}\a"; exec cat > /dev/null'
 
@@ -20,13 +21,13 @@ class Recording:
         self.segue = segue
         self.start_tmux = start_tmux
         self.log = segue.root / "recording"
-        self.terminal = segue.new_terminal("--size", "{}x{}".format(*SIZE), "--", "script", "-qfO", self.log, "-c", command)
+        self.terminal = segue.new_terminal(*SIZED, "script", "-qfO", self.log, "-c", command)
 
     def compare(self) -> None:
         """Plays all that was drawn so far."""
         played = self.snapshot()
         alone = self.start_tmux("sh", "-c", PLAY, played, size=SIZE)
-        terminal = self.segue.new_terminal("--size", "{}x{}".format(*SIZE), "--", "sh", "-c", PLAY, played)
+        terminal = self.segue.new_terminal(*SIZED, "sh", "-c", PLAY, played)
         through_segue = self.start_tmux("segue", "attach", terminal, size=SIZE)
         wait_for(lambda: {alone.variable("pane_title"), through_segue.variable("pane_title")} == {PLAYED}, "the end")
         through_segue.keys("x")  # dismisses the hint
