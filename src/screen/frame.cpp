@@ -94,7 +94,7 @@ void Frame::put_line(Position at, int columns, std::string_view line, int skip) 
   int column = -skip;
   Cell cell;
   std::string_view link;
-  for (pty::LineReader reader(line); column < inside.columns && reader.next(); column += reader.glyph().width()) {
+  for (pty::LineReader reader(line); column < inside.columns && reader.next();) {
     if (reader.link().data() != link.data()) {
       link = reader.link();
       cell.link = link.empty() ? 0 : intern(link);
@@ -102,6 +102,14 @@ void Frame::put_line(Position at, int columns, std::string_view line, int skip) 
     cell.glyph = pack(reader.glyph().text());
     cell.style = reader.style();
     place(cells, inside.columns, column, reader.glyph().width(), cell);
+    column += reader.glyph().width();
+    const std::string_view ascii = reader.take_ascii();
+    const int end = column + static_cast<int>(ascii.size());
+    for (int index = std::max(column, 0); index < std::min(end, inside.columns); ++index) {
+      cells[index] = cell;
+      cells[index].glyph = static_cast<unsigned char>(ascii[static_cast<size_t>(index - column)]);
+    }
+    column = end;
   }
   std::fill(cells + std::clamp(column, 0, inside.columns), cells + inside.columns, Cell{});
 }

@@ -15,9 +15,14 @@ using Cell = Frame::Cell;
 constexpr Cell blank;
 constexpr Cell unknown{.glyph = 0xfe};  // Equal to no cell of a frame.
 constexpr int short_run = 4;            // Up to this many characters cost no more than a sequence.
+constexpr int scroll_cost = 20;         // In bytes, and so in cells.
 constexpr int max_spill = 8;            // A family of four emoji, drawn one by one.
 
-bool is_ascii(uint32_t glyph) { return glyph < 0x80; }
+bool is_ascii(uint32_t glyph) { return glyph >= ' ' && glyph < 0x80; }
+
+bool has_same_pen(const Cell& a, const Cell& b) {
+  return std::memcmp(&a.style, &b.style, sizeof(Style)) == 0 && a.link == b.link;
+}
 
 /// Whether terminals disagree on its width: an emoji, or a cluster of several code points.
 bool is_doubtful(uint32_t glyph, int width) {
@@ -79,7 +84,7 @@ bool Renderer::matches(int row, int shown_row) {
   return std::memcmp(next.data(), shown(shown_row), next.size_bytes()) == 0;
 }
 
-// Looks for where a few of the changed rows were before, and scrolls if that puts more rows right than wrong.
+// Looks for where a few of the changed rows were before, and scrolls if that leaves less to paint.
 void Renderer::scroll_if_cheaper() {
   std::vector<int> changed;
   for (int row = 0; row < frame_.size().rows; ++row) {
@@ -88,7 +93,6 @@ void Renderer::scroll_if_cheaper() {
   if (changed.size() < 3) return;
   const int top = changed.front();
   const int bottom = changed.back() + 1;
-  const int right_already = bottom - top - static_cast<int>(changed.size());
   const auto shift_of = [&](int row) {
     for (int by = 1; by < bottom - top; ++by) {
       if (row + by < bottom && matches(row, row + by)) return by;
@@ -96,15 +100,23 @@ void Renderer::scroll_if_cheaper() {
     }
     return 0;
   };
+  int tried = 0;
   for (const size_t eighths : {4U, 1U, 7U}) {
     const int by = shift_of(changed[changed.size() * eighths / 8]);
-    if (by == 0) continue;
-    int right_after = 0;
-    for (int row = std::max(top, top - by); row < std::min(bottom, bottom - by); ++row) {
-      right_after += matches(row, row + by) ? 1 : 0;
-    }
-    if (right_after >= right_already + 2) return scroll(top, bottom, by);
+    if (by == 0 || std::exchange(tried, by) == by) continue;
+    if (cost(top, bottom, by) + scroll_cost < cost(top, bottom, 0)) return scroll(top, bottom, by);
   }
+}
+
+// How many cells of rows [top, bottom) would be left to paint after a scroll.
+int Renderer::cost(int top, int bottom, int by) {
+  int cells = 0;
+  for (int row = top; row < bottom; ++row) {
+    const Cell* old = row + by >= top && row + by < bottom ? shown(row + by) : nullptr;
+    if (old != nullptr && matches(row, row + by)) continue;
+    for (const Cell& cell : frame_.row(row)) cells += cell == (old != nullptr ? *old++ : blank) ? 0 : 1;
+  }
+  return cells;
 }
 
 // Moves rows [top, bottom) up, or down if `by` is negative.
@@ -138,18 +150,36 @@ void Renderer::paint_row(int row, Frame::Span span) {
       continue;
     }
     const int width = column + 1 < columns && next[column + 1].glyph == Cell::right_half ? 2 : 1;
-    if (cell.link != link_ || std::memcmp(&cell.style, &style_, sizeof style_) != 0) set_pen(cell.style, cell.link);
-    if (is_ascii(cell.glyph) || !is_doubtful(cell.glyph, width)) {
-      append_glyph(cell.glyph, width);
-    } else {
+    set_pen(cell.style, cell.link);
+    if (width == 1 && is_ascii(cell.glyph)) {
+      column += paint_ascii({row, column}, span.end);
+      continue;
+    }
+    if (is_doubtful(cell.glyph, width)) {
       paint_doubtful({row, column}, width);
       span.end = std::max(span.end, std::min(column + max_spill, columns));
+    } else {
+      append_glyph(cell.glyph, width);
     }
     for (const int end = column + width; column < end; ++column) old[column] = next[column];
   }
 }
 
-// Returns how many columns it dealt with.
+// This and the next return how many columns they dealt with.
+int Renderer::paint_ascii(Position at, int end) {
+  const Cell* next = frame_.row(at.row).data();
+  Cell* old = shown(at.row);
+  int column = at.column;
+  do {
+    out_ += static_cast<char>(next[column].glyph);
+    old[column] = next[column];
+    ++column;
+  } while (column < end && next[column].glyph != ' ' && is_ascii(next[column].glyph) && next[column] != old[column] &&
+           has_same_pen(next[column], next[at.column]));
+  advance(column - at.column);
+  return column - at.column;
+}
+
 int Renderer::paint_blanks(Position at) {
   const int room = frame_.size().columns - at.column;
   const Cell* next = frame_.row(at.row).data() + at.column;
@@ -167,7 +197,7 @@ int Renderer::paint_blanks(Position at) {
     append_csi(out_, needed, 'X');
   } else {
     out_.append(static_cast<size_t>(needed), ' ');
-    position_->column += needed;
+    advance(needed);
   }
   return run;
 }
@@ -187,16 +217,18 @@ void Renderer::paint_doubtful(Position at, int width) {
 }
 
 void Renderer::append_glyph(uint32_t glyph, int width) {
-  if (is_ascii(glyph)) {
-    out_ += static_cast<char>(glyph);
-  } else if (capabilities_.unicode) {
+  if (capabilities_.unicode) {
     frame_.append_glyph(out_, glyph);
   } else {
     std::string text;
     frame_.append_glyph(text, glyph);
     out_.append(static_cast<size_t>(width), ascii_for(text));
   }
-  position_->column += width;
+  advance(width);
+}
+
+void Renderer::advance(int columns) {
+  position_->column += columns;
   if (position_->column >= frame_.size().columns) position_.reset();
 }
 
@@ -206,7 +238,7 @@ void Renderer::move_to(Position to) {
   if (gap > 0) {
     const auto between = frame_.row(to.row).subspan(static_cast<size_t>(position_->column), static_cast<size_t>(gap));
     const auto in_pen = [&](const Cell& cell) {
-      return cell.glyph >= ' ' && is_ascii(cell.glyph) && cell.style == style_ && cell.link == link_;
+      return is_ascii(cell.glyph) && cell.style == style_ && cell.link == link_;
     };
     if (gap <= short_run && std::ranges::all_of(between, in_pen)) {
       for (const Cell& cell : between) out_ += static_cast<char>(cell.glyph);

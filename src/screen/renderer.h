@@ -27,11 +27,14 @@ class Renderer {
   Cell* shown(int row);
   bool matches(int row, int shown_row);
   void scroll_if_cheaper();
+  int cost(int top, int bottom, int by);
   void scroll(int top, int bottom, int by);
   void paint_row(int row, Frame::Span span);
+  int paint_ascii(Position at, int end);
   int paint_blanks(Position at);
   void paint_doubtful(Position at, int width);
   void append_glyph(uint32_t glyph, int width);
+  void advance(int columns);
   void move_to(Position to);
   void set_pen(const Style& style, uint16_t link);
   std::string finish(bool jumped);

@@ -19,12 +19,20 @@ ChildOutput::ChildOutput(Host& host, const std::string& region, pty::Size size, 
 void ChildOutput::connect(Fd master, Task on_output) {
   if (!master) return;
   master_ = std::move(master);
-  poll_.emplace(loop_, master_.get(), [this, on_output = std::move(on_output)](Poll::Ready ready) {
-    const bool any = ready.readable && read(turn) > 0;
-    flush();
-    if (any) on_output();
-  });
+  poll_.emplace(loop_, master_.get(), [this](Poll::Ready ready) { take_turn(ready.readable); });
+  on_output_ = std::move(on_output);
   write(durable_.take_replies());
+}
+
+void ChildOutput::take_turn(bool readable) {
+  last_turn_ = readable ? read(turn) : 0;
+  flush();
+  if (last_turn_ > 0) on_output_();
+}
+
+void ChildOutput::rest(bool wanted) {
+  resting_ = !std::exchange(spoken_to_, false) && wanted;
+  flush();
 }
 
 size_t ChildOutput::read(size_t budget) {
@@ -68,12 +76,16 @@ void ChildOutput::hold_writes(bool held) {
 
 void ChildOutput::flush() {
   if (!poll_) return unwritten_.clear();
+  if (!unwritten_.empty() || held_) {
+    spoken_to_ = true;
+    resting_ = false;
+  }
   if (!unwritten_.empty() && !held_) {
     const ssize_t count = ::write(master_.get(), unwritten_.data(), unwritten_.size());
     if (count >= 0) unwritten_.erase(0, static_cast<size_t>(count));
     if (at_end_ || (count < 0 && errno != EAGAIN && errno != EINTR)) unwritten_.clear();
   }
-  poll_->watch({.readable = !at_end_, .writable = !unwritten_.empty() && !held_});
+  poll_->watch({.readable = !at_end_ && !resting_, .writable = !unwritten_.empty() && !held_});
 }
 
 void ChildOutput::resize(pty::Size size) {

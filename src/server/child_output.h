@@ -19,6 +19,13 @@ class ChildOutput {
   /// Reads all that is waiting, without calling `on_output`. Returns whether there was any.
   bool drain();
   void disconnect();
+  /// Reads its share of a turn of the loop, as when the descriptor is ready.
+  void take_turn(bool readable = true);
+  /// How many bytes that was.
+  size_t last_turn() const { return last_turn_; }
+  /// While it rests it wakes nobody, and whoever asked for that gives it its turns. Anything written to the child,
+  /// which may be waiting to go on, ends a rest or refuses the next.
+  void rest(bool wanted);
 
   /// Never blocks. Input past a cap, which the child is not reading, is dropped.
   void write(std::string_view bytes);
@@ -40,6 +47,10 @@ class ChildOutput {
   pty::DurableTerminal durable_;
   Fd master_;
   std::optional<Poll> poll_;
+  Task on_output_;
+  size_t last_turn_ = 0;
+  bool resting_ = false;
+  bool spoken_to_ = false;
   bool at_end_ = false;
   std::string unwritten_;
   bool held_ = false;

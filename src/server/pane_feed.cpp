@@ -1,6 +1,7 @@
 #include "server/pane_feed.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace segue::server {
 namespace {
@@ -13,6 +14,7 @@ constexpr Duration many_panes_interval = 33ms;
 constexpr Duration echo_window = 100ms;
 constexpr int echoes_per_input = 4;
 constexpr Duration longest_frame = 1s;
+constexpr uint64_t small_redraw = 8 << 10;  // A PTY holds more, so a program that writes less in a tick never waits.
 constexpr size_t max_panes = 4096;
 
 bool is_person(Client& client) { return client.caller().access == protocol::Access::person; }
@@ -33,14 +35,32 @@ void PaneFeeds::Viewer::schedule() {
 }
 
 void PaneFeeds::Viewer::tick() {
-  if (client.queued() > 0) return;
-  tick_timer.stop();
+  if (client.queued() > 0) return rest_busy_feeds(false);
+  tick_timer.start(many_panes_interval);  // While it runs, what is read here starts no tick of its own.
+  for (auto& [pane, feed] : feeds) {
+    if (feed.resting) feed.session.output().take_turn();
+  }
   hold_timer.stop();
   protocol::Packer out;
   int packed = 0;
   for (auto& [pane, feed] : feeds) packed += feed.dirty && pack_unless_half_drawn(out, feed) ? 1 : 0;
   next_tick = Clock::now() + (packed > 1 ? many_panes_interval : one_pane_interval);
   if (!out.bytes().empty()) client.send(protocol::Kind::pane, 0, out.bytes());
+  rest_busy_feeds(packed > 2);
+}
+
+// The timer goes on only if a feed depends on it.
+void PaneFeeds::Viewer::rest_busy_feeds(bool many) {
+  bool any = false;
+  for (auto& [pane, feed] : feeds) {
+    const uint64_t fed = feed.session.terminal().bytes_fed();
+    const uint64_t bytes = fed - std::exchange(feed.bytes_at_tick, fed);
+    const bool rests =
+        many && bytes > 0 && bytes < small_redraw && !feed.dirty && Clock::now() > feed.claimed + echo_window;
+    if (std::exchange(feed.resting, rests) || rests) feed.session.output().rest(rests);
+    any = any || rests;
+  }
+  if (!any) tick_timer.stop();
 }
 
 void PaneFeeds::Viewer::send_now(Feed& feed) {
@@ -76,6 +96,7 @@ void PaneFeeds::Viewer::send(const message::News& news) {
 
 PaneFeeds::PaneFeeds(Loop& loop, Sessions& sessions) : loop_(loop), sessions_(sessions) {
   sessions.add_observer(*this);
+  sessions.add_observer(pacer_);
 }
 
 void PaneFeeds::on_frame(Client& client, const protocol::Frame& frame) {
@@ -110,7 +131,7 @@ void PaneFeeds::obey(Viewer& viewer, const message::Watch& watch) {
     if (session == nullptr) return;
     Feed feed{.viewer = viewer, .pane = watch.pane, .session = *session, .diff = {watch.pane, session->terminal()}};
     watchers_[session].insert(&viewer.feeds.emplace(watch.pane, std::move(feed)).first->second);
-    session->between_frames([this, session] { rescue_frame(*session); });
+    session->output().between_frames = [this, session] { rescue_frame(*session); };
   }
   Feed& feed = viewer.feeds.at(watch.pane);
   if (!is_person(viewer.client)) return;
@@ -136,6 +157,7 @@ void PaneFeeds::obey(Viewer& viewer, const message::Input& input) {
     Feed& feed = found->second;
     feed.claimed = Clock::now();
     feed.echoes = echoes_per_input;
+    pacer_.on_typed(*session);
     fit(feed.session);
   }
   session->type(input.event);
@@ -168,11 +190,12 @@ Session* PaneFeeds::readable(Viewer& viewer, uint32_t pane, std::string_view ter
 }
 
 void PaneFeeds::drop(Feed& feed) {
+  if (feed.resting) feed.session.output().rest(false);
   const auto watchers = watchers_.find(&feed.session);
   watchers->second.erase(&feed);
   if (watchers->second.empty()) {
     watchers_.erase(watchers);
-    feed.session.between_frames(nullptr);
+    feed.session.output().between_frames = nullptr;
   }
   feed.viewer.feeds.erase(uint32_t{feed.pane});
 }

@@ -2,6 +2,8 @@
 //
 // An echo goes out at once. Other changes wait for their client's next tick, when all its panes go in one write. A
 // client that has not taken the last write gets no tick, so it skips frames and holds up nobody.
+//
+// Waking costs more than reading a small redraw. So while several panes are animated, they are read at the tick too.
 #pragma once
 
 #include <chrono>
@@ -13,6 +15,7 @@
 
 #include "server/client.h"
 #include "server/pane_diff.h"
+#include "server/pane_pacer.h"
 #include "server/sessions.h"
 
 namespace segue::server {
@@ -41,6 +44,8 @@ class PaneFeeds : SessionObserver {
     Clock::time_point claimed;  // When it last typed or asked for its size.
     int echoes = 0;             // How many more outputs may be taken for the answer to that.
     bool dirty = true;
+    bool resting = false;  // Its terminal is read at each tick, and not as it writes.
+    uint64_t bytes_at_tick = 0;
     Clock::time_point next_rescue;
     std::optional<Clock::time_point> held_since;  // A tick found a synchronized frame half drawn.
     std::optional<uint64_t> abandoned_frame;      // One that stayed open too long to wait for.
@@ -51,6 +56,7 @@ class PaneFeeds : SessionObserver {
 
     void schedule();
     void tick();
+    void rest_busy_feeds(bool many);
     void send_now(Feed& feed);
     bool pack_unless_half_drawn(protocol::Packer& out, Feed& feed);
     void send(const protocol::pane::News& news);
@@ -78,6 +84,7 @@ class PaneFeeds : SessionObserver {
 
   Loop& loop_;
   Sessions& sessions_;
+  FloodPacer pacer_{loop_};
   std::map<const Client*, Viewer> viewers_;
   std::unordered_map<const Session*, std::set<Feed*>> watchers_;
   std::optional<pty::DefaultColours> colours_;  // Of the last client to tell.

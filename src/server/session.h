@@ -59,6 +59,7 @@ class Session {
   const SessionInfo& info() const { return kept_.info; }
   pid_t pid() const { return child_.pid; }
   const pty::Terminal& terminal() const { return output_.terminal(); }
+  ChildOutput& output() { return output_; }
   const agent::Tracker& tracker() const { return tracker_; }
   /// Set once the child has exited and its last output has been read.
   const std::optional<keeper::ExitStatus>& exit() const { return exit_; }
@@ -72,8 +73,6 @@ class Session {
   void type(std::string bytes);
   void resize(pty::Size size);
   void set_default_colours(const pty::DefaultColours& colours);
-  /// See pty::DurableTerminal::commit.
-  void between_frames(Task look) { output_.between_frames = std::move(look); }
   /// Reads what the child has written so far.
   void catch_up();
 

@@ -265,6 +265,51 @@ def test_a_stalled_client_holds_up_nobody_and_then_skips_to_the_end(segue, puppe
     assert len(stalled.output) < 1_000_000
 
 
+def test_a_flood_that_makes_way_for_typing_loses_nothing(segue, puppet, bare):
+    outer = bare()
+    floods = [segue.new_terminal("--", "sh", "-c", "read go; seq 500000") for _ in range(3)]
+    outer.type("x")
+    puppet.expect("x")
+    for flood in floods:
+        flood.keys("Enter")
+
+    def ended():
+        outer.type("x")
+        return all(flood.info()["state"] == "exited" for flood in floods)
+    wait_for(ended, "the floods to end")
+    for flood in floods:
+        assert flood.screen("--history").split()[-9000:] == [str(number) for number in range(491_001, 500_001)]
+
+
+def test_animated_panes_go_on_being_read_when_they_pause_and_when_their_client_leaves(segue, tmux):
+    script = "while read name; do for n in $(seq 40); do printf '\\r%s %d' $name $n; sleep 0.01; done; done"
+    terminals = [segue.new_terminal("--", "sh", "-c", script) for _ in range(4)]
+    outer = tmux("segue", size=(200, 50))
+    for name in ("first", "second"):
+        for terminal in terminals:
+            terminal.enter(name)
+        wait_for(lambda: outer.screen().count(f"{name} 40") == len(terminals), outer.screen)
+    for terminal in terminals:
+        terminal.enter("third")
+    outer.wait_text(r"third \d")
+    outer.close()
+    for terminal in terminals:
+        terminal.enter("last")
+        terminal.wait_text("last 40")
+
+
+def test_an_agent_can_neither_type_into_a_terminal_nor_resize_it(segue, puppet):
+    segue.add_profile("plain", 'command = ["sh"]')
+    agent = segue.new_terminal("--agent", "plain", "--", "segue", "attach", puppet.terminal)
+    puppet.say("visible")
+    agent.wait_text("visible")
+    agent.keys("x", "C-Space", "d")
+    agent.wait_state("exited")
+    puppet.terminal.keys("y")
+    puppet.expect("y")
+    assert puppet.size() == (80, 24)
+
+
 def test_fifty_silent_terminals_wake_neither_the_server_nor_a_client(segue, puppet, bare):
     for _ in range(49):
         segue.new_terminal("--", "cat")
