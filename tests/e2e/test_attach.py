@@ -285,6 +285,8 @@ def test_animated_panes_go_on_being_read_when_they_pause_and_when_their_client_l
     script = "while read name; do for n in $(seq 40); do printf '\\r%s %d' $name $n; sleep 0.01; done; done"
     terminals = [segue.new_terminal("--", "sh", "-c", script) for _ in range(4)]
     outer = tmux("segue", size=(200, 50))
+    outer.wait_text("while read")
+    outer.keys("g")
     for name in ("first", "second"):
         for terminal in terminals:
             terminal.enter(name)
