@@ -41,8 +41,8 @@ class Loop {
 
   Ticket after(Duration delay, std::function<void()> action);
   /// See ServerLink::call.
-  Ticket call(protocol::Request request, ServerLink::OnReply on_reply, ServerLink::OnLine on_line = nullptr) {
-    return link_.call(std::move(request), std::move(on_reply), std::move(on_line));
+  Ticket call(const protocol::Request& request, ServerLink::OnReply on_reply, ServerLink::OnLine on_line = nullptr) {
+    return link_.call(request, std::move(on_reply), std::move(on_line));
   }
   /// Runs when a new server has taken over. What happened in between was not reported.
   std::function<void()> on_reconnect;

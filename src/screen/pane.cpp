@@ -16,6 +16,7 @@ Pane::Pane(Loop& loop, std::string terminal) : loop_(loop), id_(++loop.last_pane
   loop_.panes_[id_] = this;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): std::visit throws only for a variant with no value
 Pane::~Pane() {
   drawn_ = false;
   settle();

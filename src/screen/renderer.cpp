@@ -114,7 +114,8 @@ int Renderer::cost(int top, int bottom, int by) {
   for (int row = top; row < bottom; ++row) {
     const Cell* old = row + by >= top && row + by < bottom ? shown(row + by) : nullptr;
     if (old != nullptr && matches(row, row + by)) continue;
-    for (const Cell& cell : frame_.row(row)) cells += cell == (old != nullptr ? *old++ : blank) ? 0 : 1;
+    const std::span<const Cell> next = frame_.row(row);
+    for (size_t at = 0; at < next.size(); ++at) cells += next[at] == (old != nullptr ? old[at] : blank) ? 0 : 1;
   }
   return cells;
 }

@@ -14,7 +14,7 @@ ServerLink::ServerLink(Home home, Listener listener)
     : home_(std::move(home)), listener_(std::move(listener)), connection_(keeper::connect_or_start(home_)) {}
 
 // A send that fails needs no care here: the next read() finds that the server has gone.
-Ticket ServerLink::call(protocol::Request request, OnReply on_reply, OnLine on_line) {
+Ticket ServerLink::call(const protocol::Request& request, OnReply on_reply, OnLine on_line) {
   flush();
   const uint32_t id = ++last_id_;
   std::string payload = encode(request);

@@ -41,7 +41,7 @@ class ServerLink {
 
   /// If the server dies first, a repeatable command is sent again and any other fails. With `on_line`, whole lines of
   /// output go there as they come, and not into the reply.
-  Ticket call(protocol::Request request, OnReply on_reply, OnLine on_line = nullptr);
+  Ticket call(const protocol::Request& request, OnReply on_reply, OnLine on_line = nullptr);
   /// Queues a message until flush().
   void send(const protocol::pane::Order& order);
   void flush();

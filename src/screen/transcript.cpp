@@ -104,7 +104,8 @@ Transcript::Joined Transcript::join(int row) const {
       const Range place{{row, reader.column()}, {row, reader.column() + reader.glyph().width() - 1}};
       joined.places.resize(joined.text.size(), place);
     }
-  } while (pty::is_wrapped(line(row++)) && row < rows());
+    ++row;
+  } while (row < rows() && pty::is_wrapped(line(row - 1)));
   joined.bottom = row;
   return joined;
 }
