@@ -16,6 +16,7 @@ constexpr Duration typing_pause = 1s;  // after which the person's keys have sho
 constexpr Duration hold_input_at_most = 3s;
 constexpr Duration first_enter_again = 1s;
 constexpr int max_enters = 3;
+constexpr size_t max_draft = 16 << 10;
 // Where no rule knows the input box, how long the screen must rest for Enter to follow a paste that is not seen on it.
 constexpr Duration after_unknown_echo = 400ms;
 constexpr Duration after_no_echo = 2s;
@@ -30,10 +31,11 @@ void Tracker::Machine::person_typed(std::string_view input) {
     look_now();
     update_view();
   }
-  for (const Stroke stroke : strokes_of(input)) person_struck(stroke);
+  for (const Keystroke& key : strokes_of(input)) person_struck(key);
 }
 
-void Tracker::Machine::person_struck(Stroke stroke) {
+void Tracker::Machine::person_struck(const Keystroke& key) {
+  const Stroke stroke = key.kind;
   const bool in_dialog = view_.activity == Activity::blocked;
   if (stroke == Stroke::escape || stroke == Stroke::interrupt || (in_dialog && stroke == Stroke::refusal)) {
     // No agent has a hook for every way of stopping it, so from here the other signals decide.
@@ -43,23 +45,28 @@ void Tracker::Machine::person_struck(Stroke stroke) {
     sensed_.hook = HookLevel::working;
   }
   if (in_dialog) return;
-
-  clocks_.typed = now_;
-  facts_.draft.touched = true;
-  switch (stroke) {
-    case Stroke::text:
-    case Stroke::refusal: ++clocks_.characters; break;
-    case Stroke::erase: clocks_.characters = std::max(clocks_.characters - 1, 0); break;
-    case Stroke::enter: turn_.cancelled = false; [[fallthrough]];
-    case Stroke::interrupt:
-      facts_.draft.touched = profile_->is_shell();  // whose line is only over at the next prompt
-      [[fallthrough]];
-    case Stroke::clear: clocks_.characters = 0; break;
-    case Stroke::escape:
-    case Stroke::other: break;
-  }
-  facts_.draft.has_text = clocks_.characters > 0;
   if (job_.step == Step::pasted || job_.step == Step::submitted) person_touched_ours(stroke);
+  if (stroke == Stroke::enter) person_entered();
+  edit_draft(key);
+}
+
+void Tracker::Machine::edit_draft(const Keystroke& key) {
+  std::string& draft = clocks_.draft;
+  const bool ends_line = key.kind == Stroke::enter || key.kind == Stroke::interrupt;
+  if (ends_line || key.kind == Stroke::clear) draft.clear();
+  if (key.kind == Stroke::erase && !draft.empty()) draft.resize(head(draft, draft.size() - 1).size());
+  draft += head(key.text, max_draft - std::min(draft.size(), max_draft));
+  // The shell's line is only over at its next prompt.
+  facts_.draft = {.touched = !ends_line || profile_->is_shell(), .has_text = !draft.empty()};
+  clocks_.typed = now_;
+}
+
+void Tracker::Machine::person_entered() {
+  turn_.cancelled = false;
+  const std::string_view text = trim(clocks_.draft);
+  if (text.empty() || (job_.step != Step::submitted && job_.step != Step::parked)) return;
+  job_.person_entered = text.starts_with('/') || text.starts_with('!') ? Entry::command : Entry::prompt;
+  if (!job_.echoed) job_.echo = echo_of(text);
 }
 
 // The turn that the person's Enter starts is the delivery's only if the instruction is in it, or they were asked.
@@ -121,7 +128,7 @@ void Tracker::Machine::paste() {
           .screen_at_paste = screen_->hash,
           .limits = job_.limits};
   facts_.draft = {};
-  clocks_.characters = 0;
+  clocks_.draft.clear();
   write(paste_of(profile_->input.style, text, terminal_.modes().bracketed_paste));
 }
 

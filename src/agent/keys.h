@@ -1,6 +1,7 @@
 // What the person's input does to an input box, as far as its bytes tell.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,7 +18,14 @@ enum class Stroke {
   other,
 };
 
+struct Keystroke {
+  Stroke kind = Stroke::other;
+  std::string text;  // what it puts in the box, as far as its bytes tell
+
+  bool operator==(const Keystroke&) const = default;
+};
+
 /// Reads the legacy, kitty and modifyOtherKeys encodings. The mouse, focus reports and key releases are left out.
-std::vector<Stroke> strokes_of(std::string_view input);
+std::vector<Keystroke> strokes_of(std::string_view input);
 
 }  // namespace segue::agent

@@ -193,7 +193,7 @@ void Tracker::Machine::withdraw() {
     clocks_.typed = now_;
     if (job_.step == Step::pasted || box_shows_ours()) {
       facts_.draft = {.touched = true, .has_text = true};
-      clocks_.characters += static_cast<int>(job_.echo.length);
+      clocks_.draft += job_.echo.tail;
     }
   }
   if (turn_.background_since && sensed_.hook == HookLevel::background) {

@@ -56,7 +56,9 @@ class Tracker::Machine {
   std::optional<bool> matches_until(std::string_view text);
 
   // arbiter.cpp
-  void person_struck(Stroke stroke);
+  void person_struck(const Keystroke& key);
+  void edit_draft(const Keystroke& key);
+  void person_entered();
   void person_touched_ours(Stroke stroke);
   bool person_is_typing();
   bool has_draft() const;

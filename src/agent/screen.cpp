@@ -147,7 +147,7 @@ std::string matched_words(std::string_view text, const Match& match) {
 }
 
 size_t filler_length(std::string_view text) {
-  if (text.starts_with(' ') || text.starts_with('\n') || text.starts_with('\t')) return 1;
+  if (text.starts_with(' ') || text.starts_with('\n') || text.starts_with('\r') || text.starts_with('\t')) return 1;
   if (text.starts_with("\u00A0")) return 2;
   const std::string_view character = text.substr(0, 3);
   const bool is_frame = character >= "\u2500" && character <= "\u259F";

@@ -27,7 +27,7 @@ void Tracker::Machine::run_script() {
   job_.baseline.top = terminal_.mark();
   sensed_.shell = Activity::working;
   facts_.draft = {};
-  clocks_.characters = 0;
+  clocks_.draft.clear();
   reach(Reached::written, Signal::status);
   update_view();
 }

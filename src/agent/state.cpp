@@ -20,10 +20,10 @@ SEGUE_JSON(Draft, touched, has_text)
 SEGUE_JSON(Ending, outcome, signal, message, at)
 SEGUE_JSON(Turn, prompted, worked, cancelled, by_status, by_hook, reply, background_since, question, report,
            report_message)
-SEGUE_JSON(Job, step, delivery, echo, baseline, screen_at_paste, echoed, released, edited, asked, enters, limits, turn,
-           parked, pattern_error)
+SEGUE_JSON(Job, step, delivery, echo, baseline, screen_at_paste, echoed, released, edited, asked, person_entered,
+           enters, limits, turn, parked, pattern_error)
 SEGUE_JSON(Facts, session, sensed, draft, job, progress, writing, never_echoes, exit)
-SEGUE_JSON(Clocks, serial, launched, stepped, typed, characters)
+SEGUE_JSON(Clocks, serial, launched, stepped, typed, draft)
 SEGUE_JSON(State, facts, clocks)
 
 // CBOR copies a long text as it is, where JSON would escape it to several times its size.

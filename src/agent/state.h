@@ -74,6 +74,9 @@ enum class Step : uint8_t {
   ended,
 };
 
+/// What the person has pressed Enter on.
+enum class Entry : uint8_t { prompt, command };
+
 /// The delivery, and how far it has come.
 struct Job {
   Step step = Step::none;
@@ -85,6 +88,7 @@ struct Job {
   bool released = false;  // the person's input is let through, though Enter is still to come
   bool edited = false;    // the person has typed into the box since the paste
   bool asked = false;     // the person has been told that it is not confirmed
+  std::optional<Entry> person_entered;
   int enters = 0;
   int limits = 0;
   Turn turn;
@@ -114,7 +118,7 @@ struct Clocks {
   Time launched{};
   Time stepped{};  // the last write began or finished, or the paste's echo appeared
   std::optional<Time> typed;
-  int characters = 0;  // in the draft
+  std::string draft;  // as the person's keys tell it
 };
 
 struct State {

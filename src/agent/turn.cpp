@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 constexpr Duration hook_patience = 2s;     // for the stop hook of a turn whose prompt hook came
 constexpr Duration drawing_pause = 15ms;   // in the output, before a reply is cut from the screen
 constexpr Duration drawing_patience = 1s;  // for that pause
-constexpr Duration unseen_settle = 1500ms;
+constexpr int unseen_settles = 6;          // for a turn that could have shown work, and did not
 constexpr Duration first_backoff = 1min;
 constexpr int max_doublings = 5;
 constexpr size_t max_sentence = 300;
@@ -91,10 +91,8 @@ void Tracker::Machine::status_ended(Outcome outcome, const std::string& message)
 // With screen rules alone, a turn can come and go between two looks. A reply above a fresh prompt shows that it did.
 void Tracker::Machine::notice_unseen_turn() {
   if (view_ != View{Activity::ready, Signal::screen} || facts_.writing || box_shows_ours() || has_draft()) return;
-  // What the person enters may be a command of the agent's own, so a profile that can show work has to show it.
-  const bool by_person = job_.step == Step::parked || job_.edited;
-  if (by_person && (profile_->screen.working || !clocks_.typed || *clocks_.typed <= clocks_.stepped)) return;
-  if (!waited(screen_changed_, profile_->screen.working ? unseen_settle : profile_->screen.settle)) return;
+  if (job_.step == Step::parked ? job_.person_entered != Entry::prompt : job_.person_entered == Entry::command) return;
+  if (!waited(screen_changed_, profile_->screen.settle * (profile_->screen.working ? unseen_settles : 1))) return;
   if (!trim(text_of_turn().text).empty()) turn_began(Signal::screen);
 }
 
@@ -236,6 +234,9 @@ void Tracker::Machine::park(Hold hold) {
   job_.parked = std::move(hold);
   job_.baseline = baseline_of(terminal_);
   job_.echo = {};
+  job_.echoed = false;
+  job_.edited = true;  // nothing in the box is ours any more
+  job_.person_entered.reset();
   turn_ = {};
   clocks_.stepped = now_;
 }

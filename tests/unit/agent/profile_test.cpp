@@ -124,10 +124,11 @@ TEST(Typing, Pastes) {
 
 TEST(Keys, EachEncodingIsRead) {
   using enum Stroke;
-  EXPECT_EQ(strokes_of("é\x7f\x15\r\x03\x1b"), (std::vector{text, erase, clear, enter, interrupt, escape}));
+  using Keys = std::vector<Keystroke>;
+  EXPECT_EQ(strokes_of("é\x7f\x15\r\x03\x1b"), (Keys{{text, "é"}, {erase}, {clear}, {enter}, {interrupt}, {escape}}));
   EXPECT_EQ(strokes_of("\x1b[13;2u\x1b[13u\x1b[99;5u\x1b[27;5;117~\x1b[27u\x1b[D"),
-            (std::vector{text, enter, interrupt, clear, escape, other}));
-  EXPECT_EQ(strokes_of(pasted("a\rb") + "\r"), (std::vector{text, other, enter}));
+            (Keys{{text, "\n"}, {enter}, {interrupt}, {clear}, {escape}, {other}}));
+  EXPECT_EQ(strokes_of(pasted("a\rb") + "\r"), (Keys{{text, "a\rb"}, {enter}}));
   EXPECT_TRUE(strokes_of("\x1b[I\x1b[<0;3;4M\x1b[M !!\x1b[97;1:3u").empty());
 }
 

@@ -92,6 +92,21 @@ TEST_P(ScreenOnly, AnErrorALimitAndARefusalAreNotDone) {
   EXPECT_EQ(h.state(), "usage_limit");
 }
 
+TEST_P(ScreenOnly, ThePersonsQuickTurnCompletesButTheirCommandDoesNot) {
+  start();
+  h.print(work);
+  finish("Which?");
+  h.type("/help\r");
+  h.print("/help\n");
+  finish("The commands.");
+  EXPECT_EQ(h.state(), "question");
+  h.type("Red\r");
+  h.print("Red\n");
+  finish("Painted.");
+  EXPECT_EQ(h.state(), "done");
+  EXPECT_EQ(h.output(), "Painted.");
+}
+
 class BuiltIn : public CrashingOrNot {};
 INSTANTIATE_TEST_SUITE_P(, BuiltIn, testing::Bool());
 
