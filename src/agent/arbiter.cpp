@@ -67,6 +67,7 @@ void Tracker::Machine::person_entered() {
   if (text.empty() || (job_.step != Step::submitted && job_.step != Step::parked)) return;
   job_.person_entered = text.starts_with('/') || text.starts_with('!') ? Entry::command : Entry::prompt;
   if (!job_.echoed) job_.echo = echo_of(text);
+  if (job_.step == Step::parked) job_.baseline = baseline_of(terminal_);
 }
 
 // The turn that the person's Enter starts is the delivery's only if the instruction is in it, or they were asked.

@@ -92,7 +92,8 @@ void Tracker::Machine::status_ended(Outcome outcome, const std::string& message)
 void Tracker::Machine::notice_unseen_turn() {
   if (view_ != View{Activity::ready, Signal::screen} || facts_.writing || box_shows_ours() || has_draft()) return;
   if (job_.step == Step::parked ? job_.person_entered != Entry::prompt : job_.person_entered == Entry::command) return;
-  if (!waited(screen_changed_, profile_->screen.settle * (profile_->screen.working ? unseen_settles : 1))) return;
+  const Time since = std::max({screen_changed_, clocks_.stepped, clocks_.typed.value_or(Time())});
+  if (!waited(since, profile_->screen.settle * (profile_->screen.working ? unseen_settles : 1))) return;
   if (!trim(text_of_turn().text).empty()) turn_began(Signal::screen);
 }
 
