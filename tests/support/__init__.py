@@ -9,6 +9,8 @@ processes  what /proc says of a process
 tmux       an outer terminal for the workspace
 screens    the same program in tmux and in Segue, cell by cell
 recording  what a program drew, played to both
+workspace  the workspace, worked by keys and the mouse
+picture    a screen as a PNG
 scripted   a scripted agent that logs what it received
 mock       a model server for the real agent CLIs
 offline    the real agent CLIs, in a sandbox with no network
