@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "flow/settings.h"
+#include "pty/input.h"
 
 namespace segue::tui {
 namespace {
@@ -35,7 +36,9 @@ Subject subject_of_terminal(const Model& model, const TerminalView* terminal) {
 
 std::string Model::setting(const std::string& key) const { return settings.contains(key) ? settings.at(key) : ""; }
 
-std::string Model::prefix() const { return setting("prefix").empty() ? flow::Settings{}.prefix : setting("prefix"); }
+std::string Model::prefix() const {
+  return pty::parse_key(setting("prefix")) ? setting("prefix") : flow::Settings{}.prefix;
+}
 
 std::string Model::project_name(const std::string& folder) const {
   const auto found = std::ranges::find(projects, folder, &protocol::ProjectView::folder);

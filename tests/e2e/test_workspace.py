@@ -334,3 +334,23 @@ def test_an_unknown_flow_is_an_error(tmux):
     outer = tmux("segue", "open", "nothing")
     assert outer.wait_exit() == 2
     outer.wait_text(r"nothing")
+
+
+def test_a_card_names_the_stage_that_it_waits_for_in_another_project(segue, workspace):
+    release = segue.flow_file({"id": "ship", "run": "true", "approval": True}, name="release")
+    source = segue.start_file(release, cwd=segue.new_project("api"))
+    source.wait(expect=3)
+    w = workspace()
+    w.keys("a")
+    w.type("Use the new call")
+    w.keys(*["BTab"] * 6)
+    w.enter("api:release:ship")
+    w.keys("Enter", "r")
+    w.sees(r"waits for stage ship of release in api")
+    w.keys("!", "y", "Enter", "f")
+    w.sees(r"1 of 1 done")
+
+
+def test_run_on_a_terminal_opens_the_flow(segue, workspace):
+    w = workspace("run", segue.flow_file({"run": "true"}, name="From a file"))
+    w.sees(r"From a file ▾ .*1 of 1 done")

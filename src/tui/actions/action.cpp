@@ -7,22 +7,6 @@
 namespace segue::tui {
 namespace {
 
-bool is_in(const Model& model, Scope scope) {
-  const auto on = [&](Shelf shelf) { return model.view == View::library && model.shelf == shelf && !model.section; };
-  switch (scope) {
-    case Scope::projects: return model.section == Section::projects;
-    case Scope::flow: return model.view == View::flow && model.section.value_or(Section::stages) == Section::stages;
-    case Scope::terminals: return model.section ? model.section == Section::terminals : model.shows_terminals();
-    case Scope::routines: return on(Shelf::routines);
-    case Scope::roles: return on(Shelf::roles);
-    case Scope::rules: return on(Shelf::rules);
-    case Scope::settings: return on(Shelf::settings);
-    case Scope::stage:
-    case Scope::anywhere: break;
-  }
-  return true;
-}
-
 std::vector<Action> make_table() {
   const std::pair<Scope, std::vector<Action>> parts[] = {
       {Scope::projects, project_actions()},   {Scope::stage, stage_actions()},
@@ -51,6 +35,22 @@ std::vector<Hint> hints_at(At at, std::optional<Scope> only) {
 }
 
 }  // namespace
+
+bool is_in(const Model& model, Scope scope) {
+  const auto on = [&](Shelf shelf) { return model.view == View::library && model.shelf == shelf && !model.section; };
+  switch (scope) {
+    case Scope::projects: return model.section == Section::projects;
+    case Scope::flow: return model.view == View::flow && model.section.value_or(Section::stages) == Section::stages;
+    case Scope::terminals: return model.section ? model.section == Section::terminals : model.shows_terminals();
+    case Scope::routines: return on(Shelf::routines);
+    case Scope::roles: return on(Shelf::roles);
+    case Scope::rules: return on(Shelf::rules);
+    case Scope::settings: return on(Shelf::settings);
+    case Scope::stage:
+    case Scope::anywhere: break;
+  }
+  return true;
+}
 
 const std::vector<Action>& actions() {
   static const std::vector<Action> table = make_table();

@@ -48,6 +48,7 @@ struct Action {
   std::string_view key() const { return keys.substr(0, keys.find(' ')); }
 };
 
+bool is_in(const Model& model, Scope scope);
 /// Of two that have one key, the first that can run has it.
 const std::vector<Action>& actions();
 const Action* find_action(const Model& model, const pty::Key& key);

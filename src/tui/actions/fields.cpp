@@ -1,19 +1,12 @@
 #include "tui/actions/fields.h"
 
-#include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include "flow/plan.h"
+#include "tui/views/marks.h"
 
 namespace segue::tui {
 namespace {
-
-std::string label_for(std::string key) {
-  std::ranges::replace(key, '_', ' ');
-  key.front() = static_cast<char>(std::toupper(key.front()));
-  return key;
-}
 
 std::vector<std::string> choices_for(const Model& model, const flow::KeyInfo& key) {
   std::vector<std::string> choices = key.choices;

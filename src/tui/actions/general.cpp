@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "tui/actions/action.h"
 #include "tui/widgets/dialog.h"
@@ -48,8 +49,10 @@ void show_help(Workspace& w) {
       fmt::format("In a terminal, keys go to its program: press {0} before any of these, or {0} twice to send it. "
                   "A click selects, and a second click opens. Hints and tabs are buttons.",
                   w.model().prefix()));
-  for (const Scope scope : {Scope::anywhere, Scope::flow, Scope::stage, Scope::terminals, Scope::projects,
-                            Scope::routines, Scope::roles, Scope::rules, Scope::settings}) {
+  using enum Scope;
+  std::array scopes{projects, flow, terminals, routines, roles, rules, settings, stage, anywhere};
+  std::ranges::stable_partition(scopes, [&](Scope scope) { return is_in(w.model(), scope); });
+  for (const Scope scope : scopes) {
     help.heading(name_of(scope));
     for (const Action& action : actions()) {
       if (action.scope == scope && !action.keys.empty()) {

@@ -73,6 +73,7 @@ std::vector<Action> terminal_actions() {
       {"NPage", "", "Next page of terminals", [](Workspace& w) { turn_page(w, 1); }, has_others},
       {"PPage", "", "Previous page of terminals", [](Workspace& w) { turn_page(w, -1); }, has_others},
       {"[", "scroll", "Scroll back, select and copy", browse, is_shown, always},
+      {"d", "", "", [](Workspace& w) { w.loop().quit(); }},  // as in `segue attach`
       {"/", "", "Search the scrollback", search, is_shown},
       {"x", "close", "Close the terminal", close_terminal,
        [](At at) { return at.model.find_terminal(at.subject.terminal) != nullptr; }, always},

@@ -20,17 +20,19 @@ void draw_button(const Canvas& canvas, const Line& line, Target target) {
 }  // namespace
 
 void draw_bar(const Model& model, Canvas canvas) {
+  const int margin = margin_width(canvas.columns());
   const size_t waiting = model.inbox.size();
   const Line needs = waiting == 0
                          ? Line{{" 0 need you ", Tone::muted}}
                          : Line{{fmt::format(" ◆ {} need{} you ", waiting, waiting == 1 ? "s" : ""), Tone::alarm}};
   draw_button(canvas.cut_right(width_of(needs)), needs, Target::key("!"));
   const Line rules{{counted(model.rules.size(), "rule") + " ", Tone::muted}};
-  draw_button(canvas.cut_right(width_of(rules)), rules,
-              {.kind = Target::Kind::shelf, .index = static_cast<size_t>(Shelf::rules)});
+  if (canvas.columns() >= 56)
+    draw_button(canvas.cut_right(width_of(rules)), rules,
+                {.kind = Target::Kind::shelf, .index = static_cast<size_t>(Shelf::rules)});
 
   // The tabs lose their keys, and the project its full name, as the bar narrows.
-  const bool with_keys = canvas.columns() >= 70;
+  const bool with_keys = canvas.columns() >= 56;
   std::vector<std::pair<Line, std::string_view>> tabs;
   int tab_columns = 0;
   for (const Action& action : actions()) {
@@ -43,10 +45,13 @@ void draw_bar(const Model& model, Canvas canvas) {
   }
   const Line project{{" " + model.project_name(model.project), Tone::strong}, {" ▾", Tone::muted}};
   const int project_columns =
-      std::min(std::max(width_of(project), 19), std::max(canvas.columns() - tab_columns - 2, 8));
+      std::min(std::max(width_of(project), margin - 1), std::max(canvas.columns() - tab_columns - 2, 9));
   draw_button(canvas.cut_left(project_columns), project, Target::key("P"));
   canvas.cut_left(1);
-  for (const auto& [line, key] : tabs) draw_button(canvas.cut_left(width_of(line)), line, Target::key(key));
+  for (const auto& [line, key] : tabs) {
+    if (width_of(line) > canvas.columns()) break;
+    draw_button(canvas.cut_left(width_of(line)), line, Target::key(key));
+  }
 }
 
 void draw_hint_line(const Model& model, const Overlay* overlay, Canvas canvas) {
@@ -69,7 +74,9 @@ void draw_hint_line(const Model& model, const Overlay* overlay, Canvas canvas) {
     canvas.cut_right(18).hints(always);
     canvas.cut_right(2);
   }
-  canvas.hints(hints_for(model));
+  std::vector<Hint> hints = hints_for(model);
+  std::ranges::stable_partition(hints, [](const Hint& hint) { return hint.key == "Esc"; });  // The way out always fits.
+  canvas.hints(hints);
 }
 
 }  // namespace segue::tui

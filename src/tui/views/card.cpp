@@ -16,16 +16,20 @@ namespace {
 using protocol::StageView;
 
 constexpr int margin = 2;  // the border and a space
+constexpr int label_columns = 11;
+constexpr size_t most_rows = 3;  // of one text
 
 bool wants_answer(const StageView& stage) { return stage.need != Need::nothing || stage.state == State::failed; }
 
+/// The last event is left out where it only repeats why the stage waits.
+bool has_news(const StageView& stage) { return stage.latest_at && stage.latest != stage.reason; }
+
 /// Why it waits. That is given in full where the person must act on it.
 std::vector<std::string_view> reason_rows(const StageView& stage, int columns) {
-  constexpr size_t most = 3;
   if (stage.reason.empty()) return {};
   if (!wants_answer(stage)) return {stage.reason};
   std::vector<std::string_view> rows = wrap(stage.reason, columns - 2 * margin);
-  rows.resize(std::min(rows.size(), most));
+  rows.resize(std::min(rows.size(), most_rows));
   return rows;
 }
 
@@ -44,25 +48,41 @@ Line status(const Scene& scene, const StageView& stage) {
 
 Line footer(const StageView& stage) {
   Line line;
-  if (stage.attempts > 1) line.push_back({fmt::format("attempt {}", stage.attempts), Tone::muted});
+  const auto add = [&](const std::string& text, Tone tone) {
+    line.push_back({(line.empty() ? "" : " · ") + text, tone});
+  };
+  if (stage.attempts > 1) add(fmt::format("attempt {}", stage.attempts), Tone::muted);
+  if (stage.latest_at && !has_news(stage)) add("since " + clock_time(*stage.latest_at), Tone::muted);
   if (stage.state != State::done || !stage.evidence) return line;
-  if (!line.empty()) line.push_back({" · ", Tone::muted});
   const bool unchecked = *stage.evidence < engine::Evidence::verified && stage.agent != flow::shell_agent;
-  line.push_back({std::string(name_of(*stage.evidence)), unchecked ? Tone::muted : Tone::good});
+  add(std::string(name_of(*stage.evidence)), unchecked ? Tone::muted : Tone::good);
   if (unchecked) line.push_back({", not checked", Tone::attention});
   return line;
 }
 
-void draw_fact(const Canvas& row, std::string_view label, std::string_view text) {
-  row.put({}, {{fmt::format("{:<10}", label), Tone::muted}, {std::string(text)}});
+/// The last row has all that is left, cut short if need be.
+void draw_fact(Canvas canvas, std::string_view label, std::string_view text) {
+  canvas.cut_left(label_columns).put({}, label, Tone::muted);
+  while (canvas.rows() > 1) {
+    const std::string_view first = wrap(text, canvas.columns()).front();
+    canvas.cut_top(1).put({}, trim(first));
+    text.remove_prefix(first.size());
+  }
+  canvas.put({}, text);
+}
+
+int fact_rows(std::string_view text, int columns) {
+  const int room = columns - 2 * margin - label_columns;
+  if (static_cast<int>(text.size()) <= room) return 1;  // Every card is measured for each frame, and most stop here.
+  return static_cast<int>(std::min(wrap(text, room).size(), most_rows));
 }
 
 }  // namespace
 
 int card_height(const StageView& stage, int columns) {
-  constexpr int always = 6;
-  return always + (stage.latest_at ? 1 : 0) + static_cast<int>(reason_rows(stage, columns).size()) +
-         (wants_answer(stage) ? 1 : 0);
+  constexpr int fixed = 4;  // the border, the work and who does it
+  return fixed + fact_rows(stage.starts, columns) + fact_rows(stage.done_when, columns) + (has_news(stage) ? 1 : 0) +
+         static_cast<int>(reason_rows(stage, columns).size()) + (wants_answer(stage) ? 1 : 0);
 }
 
 void draw_card(const Scene& scene, const Canvas& canvas, size_t index) {
@@ -84,9 +104,9 @@ void draw_card(const Scene& scene, const Canvas& canvas, size_t index) {
                       .inset(0, margin - 1);
   inside.cut_top(1).put({}, {{stage.agent == flow::shell_agent ? "$ " : "", Tone::muted}, {stage.summary}});
   inside.cut_top(1).put({}, {{worker_of(stage), Tone::accent}, {" · " + seat_of(stage), Tone::muted}});
-  draw_fact(inside.cut_top(1), "Starts", stage.starts);
-  draw_fact(inside.cut_top(1), "Done when", stage.done_when);
-  if (stage.latest_at) draw_fact(inside.cut_top(1), clock_time(*stage.latest_at), stage.latest);
+  draw_fact(inside.cut_top(fact_rows(stage.starts, canvas.columns())), "Starts", stage.starts);
+  draw_fact(inside.cut_top(fact_rows(stage.done_when, canvas.columns())), "Done when", stage.done_when);
+  if (has_news(stage)) draw_fact(inside.cut_top(1), clock_time(*stage.latest_at), stage.latest);
   for (const std::string_view row : reason_rows(stage, canvas.columns())) inside.cut_top(1).put({}, trim(row), tone);
   if (!wants_answer(stage)) return;
   inside.cut_top(1).hints(answers_for(model, model.subject_of(stage)));

@@ -1,8 +1,9 @@
 #include "tui/views/detail.h"
 
-#include <fmt/core.h>
+#include <algorithm>
 
 #include "base/text.h"
+#include "flow/plan.h"
 #include "tui/views/library_view.h"
 #include "tui/views/marks.h"
 
@@ -13,24 +14,23 @@ std::string key_of(const protocol::StageDetail& stage, const std::string& key) {
   return stage.keys.contains(key) ? stage.keys.at(key) : "";
 }
 
-/// A terminal's screen without its empty rows, so that a dialog at its foot is in sight.
+/// A terminal's screen without its empty rows and rules, so that a dialog at its foot is in sight.
 std::string squeezed(std::string_view screen) {
-  constexpr size_t most_rows = 24;
+  constexpr size_t most_rows = 10;
   std::vector<std::string> rows;
   for (const std::string_view row : split(screen, '\n')) {
-    if (!trim(row).empty()) rows.emplace_back(row);
+    if (std::ranges::any_of(row, [](char byte) { return byte > ' ' && byte < '\x7f'; })) rows.emplace_back(row);
   }
   return join(std::span(rows).last(std::min(rows.size(), most_rows)), "\n");
 }
 
-Document stage_document(const Model& model) {
-  const protocol::StageDetail& stage = model.stage_detail;
+Document stage_document(const Model& model, const protocol::StageDetail& stage) {
   const Mark mark = mark_of(stage);
   Document document;
   document.text(mark.in_full().text + (stage.reason.empty() ? "" : ": " + stage.reason), mark.tone);
   document.text(stage.basis, Tone::muted);
   document.section("Its terminal shows", squeezed(model.screen));
-  document.section(key_of(stage, "run").empty() ? "Reply" : "Output", stage.output);
+  document.section(stage.agent == flow::shell_agent ? "Output" : "Reply", stage.output);
   document.section("The check's output", stage.check_output);
   if (stage.need == Need::approval) add_diff(document.heading("Changes"), model.diff);
   add_work(document, stage);
@@ -65,7 +65,9 @@ void add_diff(Document& document, std::string_view diff) {
 
 Document compose_detail(const Model& model) {
   if (model.view == View::library) return shelf_document(model);
-  if (!model.stage_detail.id.empty()) return stage_document(model);
+  if (!model.stage_detail.id.empty()) return stage_document(model, model.stage_detail);
+  // The card's part is shown until the rest has been read.
+  if (model.view == View::flow && model.stage() != nullptr) return stage_document(model, {*model.stage()});
   Document document;
   if (model.view == View::inbox && model.row < model.inbox.size()) {
     document.text(model.inbox[model.row].reason, Tone::attention).section("Its terminal shows", squeezed(model.screen));
@@ -76,7 +78,7 @@ Document compose_detail(const Model& model) {
 void draw_detail(const Scene& scene, const Canvas& canvas) {
   const Model& model = scene.model;
   const bool focused = model.reading && !model.section;
-  const std::string& stage = model.stage_detail.id;
+  const std::string stage = model.view == View::flow ? model.stage_id : model.subject().stage;
   canvas.target({.kind = Target::Kind::detail});
   model.detail.draw(canvas,
                     {.title = {{stage.empty() ? "Detail" : "Stage " + stage, focused ? Tone::key : Tone::plain}},

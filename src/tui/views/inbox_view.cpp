@@ -11,7 +11,7 @@ void draw_inbox_view(const Scene& scene, Canvas canvas) {
                       "Approvals and agents' own questions come here, from every project. Segue rings when one does.",
                       {"f"});
   }
-  draw_list_view(scene, canvas, "Needs you", model.inbox.size(), [&](size_t i) {
+  draw_list_view(scene, canvas, "Needs you", model.inbox.size(), canvas.rows(), [&](size_t i) {
     constexpr std::array wants{"", "Approve", "Answer ", "Decide ", "Resume "};
     static_assert(wants.size() == names(Need{}).size());
     const protocol::InboxItem& item = model.inbox[i];
@@ -19,7 +19,7 @@ void draw_inbox_view(const Scene& scene, Canvas canvas) {
     const std::string what = !item.stage.empty() ? item.stage : terminal != nullptr ? program_of(*terminal) : "";
     Line left{{std::string("◆ ") + wants.at(static_cast<size_t>(item.need)), Tone::attention},
               {" " + what, Tone::strong},
-              {" " + item.flow_name}};
+              {(what.empty() || item.flow_name.empty() ? " " : " · ") + item.flow_name}};
     return std::pair(left,
                      Line{{model.project_name(item.project) + " " + clock_time(item.since).substr(0, 5), Tone::muted}});
   });

@@ -15,7 +15,7 @@ namespace {
 std::pair<Line, Line> entry_row(const std::string& name, const std::string& scope, const std::string& about,
                                 const std::string& error) {
   return {
-      {{fmt::format("{:<14} ", name), Tone::strong}, error.empty() ? Span{about} : Span{"✗ cannot be read", Tone::bad}},
+      {{fmt::format("{:<15} ", name), Tone::strong}, error.empty() ? Span{about} : Span{"✗ cannot be read", Tone::bad}},
       {{scope, Tone::muted}}};
 }
 
@@ -34,7 +34,8 @@ std::pair<Line, Line> shelf_row(const Model& model, size_t i) {
     case Shelf::settings: break;
   }
   const auto& [key, value] = *std::next(model.settings.begin(), static_cast<std::ptrdiff_t>(i));
-  return {{{fmt::format("{:<16}", key), Tone::strong}, value.empty() ? Span{"not set", Tone::muted} : Span{value}}, {}};
+  return {{{fmt::format("{:<16}", key), Tone::strong}, value.empty() ? Span{"the default", Tone::muted} : Span{value}},
+          {}};
 }
 
 void describe(Document& document, const protocol::RoutineView& routine, const std::string& toml) {
@@ -49,7 +50,7 @@ void describe(Document& document, const protocol::RoutineView& routine, const st
 void describe(Document& document, const protocol::RoleView& role) {
   document.text(role.error, Tone::bad);
   for (const auto& [key, value] : role.keys) {
-    if (key != "prompt") document.field(key, value);
+    if (key != "prompt") document.field(label_for(key), value);
   }
   if (role.keys.contains("prompt")) document.section("What the agent is told", role.keys.at("prompt"));
 }
@@ -97,7 +98,8 @@ void draw_library_view(const Scene& scene, Canvas canvas) {
                       "generated files\".",
                       {"a"});
   }
-  draw_list_view(scene, canvas, std::string(name_of(model.shelf)), model.shelf_size(),
+  const int detail_rows = model.shelf == Shelf::rules || model.shelf == Shelf::settings ? 6 : canvas.rows();
+  draw_list_view(scene, canvas, std::string(name_of(model.shelf)), model.shelf_size(), detail_rows,
                  [&](size_t i) { return shelf_row(model, i); });
 }
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "base/text.h"
 
 namespace segue::tui {
@@ -31,8 +34,9 @@ Mark mark_of(const protocol::FlowSummary& flow) {
 
 Mark mark_of(const protocol::TerminalView& terminal) {
   if (terminal.state == "blocked") return mark_of(State::needs_you);
-  if (terminal.state == "working") return {"●", "working", Tone::accent};
+  if (terminal.state == "working" && terminal.stage_state != State::running) return {"●", "working", Tone::accent};
   if (terminal.state == "exited") return {"⊘", "exited", terminal.exit_status == 0 ? Tone::muted : Tone::bad};
+  if (terminal.stage_state) return mark_of(*terminal.stage_state);
   return {"○", terminal.agent.empty() ? std::string_view("open") : terminal.state};
 }
 
@@ -50,6 +54,12 @@ std::string worker_of(const protocol::StageView& stage) {
 
 std::string seat_of(const protocol::StageView& stage) {
   return stage.continues.empty() ? "own terminal" : "same terminal as " + stage.continues;
+}
+
+std::string label_for(std::string key) {
+  std::ranges::replace(key, '_', ' ');
+  key.front() = static_cast<char>(std::toupper(key.front()));
+  return key;
 }
 
 std::string counted(size_t count, std::string_view noun) {

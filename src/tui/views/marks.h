@@ -21,7 +21,7 @@ struct Mark {
 Mark mark_of(engine::State state);
 Mark mark_of(const protocol::StageView& stage);
 Mark mark_of(const protocol::FlowSummary& flow);
-/// What its program is doing.
+/// Where its stage stands, unless what its program does says more.
 Mark mark_of(const protocol::TerminalView& terminal);
 
 /// Its agent, or else its command.
@@ -30,6 +30,8 @@ std::string program_of(const protocol::TerminalView& terminal);
 std::string worker_of(const protocol::StageView& stage);
 /// "own terminal", "same terminal as review".
 std::string seat_of(const protocol::StageView& stage);
+/// "Waits for", for the key waits_for.
+std::string label_for(std::string key);
 /// "1 rule", "2 rules".
 std::string counted(size_t count, std::string_view noun);
 

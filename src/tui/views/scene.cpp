@@ -1,6 +1,7 @@
 #include "tui/views/scene.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.h"
 #include "tui/actions/action.h"
@@ -11,11 +12,20 @@
 namespace segue::tui {
 namespace {
 
-/// A terminal needs its columns more than the sidebar does.
-int sidebar_columns(const Model& model, int columns) {
-  const bool has_room = columns >= (model.shows_terminals() ? 130 : 80);
+/// Terminals, and cards that stand side by side, need their columns more than the sidebar does.
+int columns_for_sidebar(const Model& model) {
+  if (model.shows_terminals()) return 130;
+  const auto& stages = model.flow.stages;
+  const bool has_group =
+      !stages.empty() &&
+      std::ranges::max(stages | std::views::transform(&protocol::StageView::wave)) + 1 < stages.size();
+  return model.view == View::flow && has_group ? 100 : 80;
+}
+
+int sidebar_width(const Model& model, int columns) {
+  const bool has_room = columns >= columns_for_sidebar(model);
   if (!model.section && !model.wants_sidebar.value_or(has_room)) return 0;
-  return std::min(std::clamp(columns / 7, 20, 32), columns);
+  return std::min(margin_width(columns), columns);
 }
 
 void draw_view(const Scene& scene, const Canvas& canvas) {
@@ -41,7 +51,7 @@ void draw_screen(const Scene& scene, const std::vector<std::shared_ptr<Overlay>>
   Canvas canvas = layer(overlays.empty());
   canvas.cut_bottom(1);
   draw_bar(scene.model, canvas.cut_top(1));
-  const int columns = sidebar_columns(scene.model, canvas.columns());
+  const int columns = sidebar_width(scene.model, canvas.columns());
   scene.geometry.has_sidebar = columns > 0;
   scene.geometry.ticking = false;
   if (columns > 0) draw_sidebar(scene.model, canvas.cut_left(columns));

@@ -1,6 +1,7 @@
 // Drawing: functions from the model and the time to a frame. They send nothing and decide nothing.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <string>
@@ -31,6 +32,9 @@ struct Scene {
 
 void draw_screen(const Scene& scene, const std::vector<std::shared_ptr<Overlay>>& overlays, Look look,
                  screen::Frame& frame, Targets& targets);
+
+/// The sidebar's width, which the bar's tabs line up with.
+inline int margin_width(int columns) { return std::clamp(columns / 7, 20, 32); }
 
 // The parts of the screen.
 void draw_bar(const Model& model, Canvas canvas);

@@ -21,9 +21,7 @@ int shared_out(int total, int parts) { return (total + parts - 1) / parts; }
 
 void draw_terminal(const Scene& scene, const Canvas& canvas, const TerminalView& terminal, const std::string& place) {
   const bool focused = terminal.id == scene.model.terminal_id && !scene.model.section;
-  const Mark mark = terminal.stage_state && terminal.state != "blocked" && terminal.state != "exited"
-                        ? mark_of(*terminal.stage_state)
-                        : mark_of(terminal);
+  const Mark mark = mark_of(terminal);
   Border border{.title = {{program_of(terminal), focused ? Tone::key : Tone::strong},
                           {terminal.stage.empty() ? "" : " · stage " + terminal.stage},
                           {" · " + terminal.id, Tone::muted}},

@@ -112,7 +112,7 @@ TEST_F(Views, TheClockTicksOnlyWhileAnElapsedTimeIsInSight) {
 TEST_F(Views, AWaveIsSideBySideAndEachCardIsATarget) {
   show({stage("a", 0), stage("b", 0)});
   EXPECT_THAT(draw({80, 24}), ContainsRegex("Do a[^\n]*Do b"));
-  EXPECT_EQ(targets_.at({3, 30})->index, 0);
+  EXPECT_EQ(targets_.at({3, 10})->index, 0);
   EXPECT_EQ(targets_.at({3, 70})->index, 1);
 }
 
