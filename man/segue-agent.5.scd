@@ -69,6 +69,11 @@ Patterns are PCRE2, and *^* and *$* match at each line.
 	message. The defaults match a last line that begins with "API Error",
 	"Error:", "Usage limit reached", "Interrupted" or "Cancelled".
 
+*resumed*
+	For an agent that takes input before it has loaded the conversation that it
+	resumes. After a resume, nothing is typed until this matches the screen or
+	its scrollback.
+
 *settle*
 	How long the agent must stay ready for a turn to count as ended, where it
 	gives no OSC 7501 report. The default is "250ms".

@@ -100,7 +100,16 @@ bool Tracker::Machine::box_shows_ours() const {
 bool Tracker::Machine::may_type() {
   const bool screen_is_current = profile_->is_shell() || screen_bytes_ == terminal_.bytes_fed();
   return view_.activity == Activity::ready && screen_is_current && !facts_.writing && !person_is_typing() &&
-         !has_draft();
+         !has_draft() && !awaits_history();
+}
+
+// An agent can take input before it has loaded the conversation that it resumes, and would then answer without it.
+bool Tracker::Machine::awaits_history() {
+  constexpr size_t reach = 256 << 10;
+  const Rule& shown = profile_->screen.resumed;
+  bool& resuming = facts_.session.resuming;
+  resuming = resuming && shown && !shown->matches(terminal_.text_between({}, std::nullopt, reach).text);
+  return resuming;
 }
 
 void Tracker::Machine::write(std::string bytes) {
@@ -149,18 +158,21 @@ void Tracker::Machine::await_echo() {
   write("\r");
 }
 
+// A program that has not read its input has yet to react to it, perhaps with a dialog that Enter would answer.
+Time Tracker::Machine::at_rest_since() const { return std::max({clocks_.stepped, screen_changed_, unread_at_}); }
+
 bool Tracker::Machine::echo_will_not_come() {
   if (profile_->screen.input || view_.activity != Activity::ready || job_.released) return false;
   Duration rest = facts_.never_echoes ? when_never_echoed : after_no_echo;
   if (screen_->hash != job_.screen_at_paste && !facts_.never_echoes) rest = after_unknown_echo;
-  return waited(std::max(clocks_.stepped, screen_changed_), std::max(rest, profile_->input.gap));
+  return waited(at_rest_since(), std::max(rest, profile_->input.gap));
 }
 
 // An agent that is only slow would read each further Enter in the end, so there are few, and only on a resting screen.
 void Tracker::Machine::press_enter_again() {
   const bool at_rest = view_.activity == Activity::ready || view_.activity == Activity::unknown;
   if (profile_->is_shell() || facts_.writing || !at_rest || job_.enters >= max_enters || !box_shows_ours()) return;
-  const bool is_due = waited(std::max(clocks_.stepped, screen_changed_), first_enter_again * job_.enters);
+  const bool is_due = waited(at_rest_since(), first_enter_again * job_.enters);
   if (!is_due || screen_bytes_ != terminal_.bytes_fed() || person_is_typing()) return;
   ++job_.enters;
   write("\r");

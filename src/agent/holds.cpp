@@ -23,7 +23,8 @@ std::optional<Hold> Tracker::Machine::current_hold() {
   const bool parked = job_.step == Step::parked;
   // A limit or a failed login can come with a dialog of its own, which says less.
   if (parked && (job_.parked->why == Wait::usage_limit || job_.parked->why == Wait::error)) return job_.parked;
-  if (view_.activity == Activity::blocked) {
+  // A dialog that opens once the turn is over is the next delivery's concern.
+  if (view_.activity == Activity::blocked && !(job_.step == Step::running && turn_.by_status)) {
     const char* joint = view_.dialog.starts_with("for ") || view_.dialog.starts_with("to ") ? "" : ":";
     return Hold{Wait::dialog, true,
                 view_.dialog.empty() ? fmt::format("{} shows a dialog", name)
@@ -51,7 +52,7 @@ std::optional<Hold> Tracker::Machine::current_hold() {
 
 std::optional<Hold> Tracker::Machine::hold_before_typing() {
   const std::string& name = profile_->name;
-  switch (view_.activity) {
+  switch (view_.activity == Activity::ready && awaits_history() ? Activity::starting : view_.activity) {
     case Activity::starting:
       if (!waited(clocks_.launched, std::min(start_patience, options_.stall))) {
         return Hold{Wait::starting, false, fmt::format("{} is starting", name)};

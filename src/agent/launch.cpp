@@ -65,6 +65,7 @@ CommandLine command_line(const Profile& profile, const flow::Launch& launch, con
   CommandLine line{.environment = context.environment,
                    .session = {.conversation = context.resume,
                                .model = launch.model,
+                               .resuming = !context.resume.empty(),
                                .nonce = sha256_hex(context.uuid).substr(0, 16),
                                .scratch = context.scratch}};
   Values values = launch_placeholders(context.segue);

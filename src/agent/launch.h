@@ -20,6 +20,7 @@ struct LaunchContext {
 struct Session {
   std::string conversation;  // if it is known in advance
   std::string model;
+  bool resuming = false;  // it has yet to show the conversation that it goes on with
   // Where the agent takes no system prompt:
   std::string preface;      // goes before the first instruction
   std::string report_note;  // goes after an instruction that requires a report

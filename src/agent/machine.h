@@ -64,6 +64,8 @@ class Tracker::Machine {
   bool has_draft() const;
   bool box_shows_ours() const;
   bool may_type();
+  bool awaits_history();
+  Time at_rest_since() const;
   void write(std::string bytes);
   void paste();
   void await_echo();
@@ -124,6 +126,7 @@ class Tracker::Machine {
   Time output_at_{};
   Time screen_changed_{};
   Time activity_since_{};
+  Time unread_at_{};           // when the program was last found not to have read its input
   std::optional<Time> alive_;  // the last sign of life
   Time sampled_{};
   size_t words_ = 0;

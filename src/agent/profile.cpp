@@ -116,10 +116,12 @@ void read_states(const TomlValue& table, StateRules& rules) {
 }
 
 void read_screen(const TomlValue& table, ScreenRules& rules) {
-  table.allow_only({"ready", "working", "blocked", "input", "cursor_shown", "reply", "error", "interrupted", "settle"});
+  table.allow_only(
+      {"ready", "working", "blocked", "input", "cursor_shown", "resumed", "reply", "error", "interrupted", "settle"});
   read_states(table, rules);
   read_rule(table, "input", rules.input);
   if (const TomlValue* value = table.find("cursor_shown")) rules.cursor_shown = value->boolean();
+  read_rule(table, "resumed", rules.resumed);
   read_rule(table, "reply", rules.reply);
   read_rule(table, "error", rules.error);
   read_rule(table, "interrupted", rules.interrupted);

@@ -67,6 +67,7 @@ struct StateRules {
 struct ScreenRules : StateRules {
   Rule input;                 // group 1 is what the input box holds
   bool cursor_shown = false;  // a hidden cursor is in no input box
+  Rule resumed;               // reads all of the terminal's text
   // These three read the text of a turn.
   Rule reply;
   Rule error;

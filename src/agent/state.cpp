@@ -11,7 +11,7 @@ namespace segue::agent {
 SEGUE_JSON(Delivery, id, text, until, require_report)
 SEGUE_JSON(Hold, why, needs_person, text, until)
 SEGUE_JSON(Progress, delivery, reached, signal, hold, succeeded, still_running, cause, output, conversation, model)
-SEGUE_JSON(Session, conversation, model, preface, report_note, nonce, scratch)
+SEGUE_JSON(Session, conversation, model, resuming, preface, report_note, nonce, scratch)
 SEGUE_JSON(Echo, head, tail, length)
 SEGUE_JSON(Baseline, top, text, prompt)
 SEGUE_JSON(Sensed, title, hook, hook_dialog, background, abandoned_background, has_prompt_hook, shell, shell_input,

@@ -44,6 +44,13 @@ void Tracker::observe(Time now) {
   machine_->advance();
 }
 
+void Tracker::input_unread(Time now) { machine_->unread_at_ = now; }
+
+bool Tracker::awaits_reaction() const {
+  const Step step = machine_->job_.step;
+  return (step == Step::pasted || step == Step::submitted) && !machine_->profile_->is_shell();
+}
+
 void Tracker::hook(std::string_view json, Time now) {
   machine_->begin(now);
   machine_->hook(json);

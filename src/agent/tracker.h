@@ -74,6 +74,8 @@ class Tracker {
   /// holds_input() is false.
   [[nodiscard]] bool admit(std::string_view input, Time now);
   void write_finished(Time now);
+  /// The program has not yet read all that was typed. Tell of it before observe(), while awaits_reaction().
+  void input_unread(Time now);
   /// `cause` is such as "exit status 2" or "signal KILL". Feed the terminal its last output first.
   void exited(std::string_view cause, Time now);
 
@@ -81,6 +83,8 @@ class Tracker {
   std::string take_write();
   bool writing() const;
   bool holds_input() const;
+  /// An instruction has been typed to an agent, and no turn has begun.
+  bool awaits_reaction() const;
   /// None while there is nothing to wait for but input or output.
   std::optional<Time> deadline() const;
   const Progress& progress() const;

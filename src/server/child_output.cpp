@@ -1,5 +1,6 @@
 #include "server/child_output.h"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -72,6 +73,12 @@ void ChildOutput::write(std::string_view bytes) {
 
 void ChildOutput::hold_writes(bool held) {
   if (std::exchange(held_, held) != held) flush();
+}
+
+bool ChildOutput::has_unread_input() const {
+  const Fd slave(::ioctl(master_.get(), TIOCGPTPEER, O_RDONLY | O_NOCTTY | O_CLOEXEC));
+  int count = 0;
+  return ::ioctl(slave.get(), FIONREAD, &count) == 0 && count > 0;
 }
 
 void ChildOutput::flush() {

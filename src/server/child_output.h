@@ -31,6 +31,8 @@ class ChildOutput {
   void write(std::string_view bytes);
   /// While held, writes wait: another writer has the terminal.
   void hold_writes(bool held);
+  /// Whether the child of a PTY has yet to read some of what was typed.
+  bool has_unread_input() const;
   void resize(pty::Size size);
 
   pty::DurableTerminal& durable() { return durable_; }

@@ -109,7 +109,15 @@ void Session::wake() {
   observe();
 }
 
+// After a stall the loop runs timers before it reads, and no key may be pressed on the strength of an old screen.
+void Session::on_deadline() {
+  const bool any = output_.drain();
+  observe();
+  if (any) observer_.on_output(*this);
+}
+
 void Session::observe() {
+  if (tracker_.awaits_reaction() && output_.has_unread_input()) tracker_.input_unread(now());
   tracker_.observe(now());
   settle();
 }

@@ -99,6 +99,7 @@ class Session {
   static Kept load(keeper::Note& note, uint64_t last_write);
   void save();
   void observe();
+  void on_deadline();
   /// What follows every call on the tracker.
   void settle();
 
@@ -109,7 +110,7 @@ class Session {
   Kept kept_;
   ChildOutput output_;
   agent::Tracker tracker_;
-  Timer timer_{host_.loop, [this] { observe(); }};
+  Timer timer_{host_.loop, [this] { on_deadline(); }};
   std::optional<keeper::ExitStatus> exit_;
   bool awake_ = false;
   std::deque<std::string> held_input_;
