@@ -1,7 +1,12 @@
 """An instruction arrives once: never twice, never into a dialog, never into the person's draft."""
 
+import os
+import signal
+import time
+
 import pytest
 
+from support.processes import status
 from support.waiting import DEADLINE, wait_for
 
 
@@ -26,6 +31,33 @@ def test_a_dropped_enter_is_pressed_again_and_the_text_is_not(segue, scripted, a
     segue.start({"instruction": "Go. [drop-enter]" + shown}, agent=agent).wait()
     assert [event["event"] for event in scripted.events("paste", "enter", "prompt")] == [
         "paste", "enter", "enter", "prompt"]
+
+
+def test_enter_is_not_pressed_again_at_an_agent_that_has_not_read_the_first(segue, scripted, agent):
+    flow = segue.start({"instruction": "[freeze] [permission]"}, agent=agent)
+    try:
+        flow.wait_state("1", "needs_you", "not confirmed")
+    finally:
+        os.kill(scripted.wait_event("paste")["pid"], signal.SIGCONT)
+    flow.wait_state("1", "needs_you", "Allow this command")
+    flow.terminal().keys("y")
+    flow.wait_state("1", "done")
+
+
+def test_a_server_that_was_stalled_looks_at_the_screen_before_it_presses_enter_again(segue, scripted, agent):
+    flow = segue.start({"instruction": "[freeze] [permission]"}, agent=agent)
+    pid, server = scripted.wait_event("paste")["pid"], segue.server_pid()
+    wait_for(lambda: "a sign that the instruction was taken" in segue.out("explain", flow, "1"), "the first Enter")
+    wait_for(lambda: status(pid)["State"].startswith("T"), "the agent to freeze")
+    os.kill(server, signal.SIGSTOP)
+    try:
+        os.kill(pid, signal.SIGCONT)
+        time.sleep(1.2)  # the stall itself, which must outlast the wait for a second Enter
+    finally:
+        os.kill(server, signal.SIGCONT)
+    flow.wait_state("1", "needs_you", "Allow this command")
+    flow.terminal().keys("y")
+    flow.wait_state("1", "done")
 
 
 def test_a_paste_that_is_shown_but_never_submitted_is_not_accepted(segue, scripted, agent):
@@ -95,8 +127,7 @@ def test_a_later_stages_dialog_comes_up_when_the_flow_starts(segue, scripted, si
 @pytest.mark.parametrize("first, second", [("[dialog-after: update]", "Go."), ("Go.", "Go. [dialog-on-paste]")])
 def test_a_dialog_before_the_paste_or_before_enter_gets_no_key(segue, scripted, agent, first, second):
     flow = segue.start({"instruction": first}, {"instruction": second}, agent=agent)
-    flow.wait(expect=3)
-    wait_for(lambda: "Install the update now?" in flow.status()["reason"], "the dialog to be shown")
+    assert any("Install the update now?" in stage["reason"] for stage in flow.wait(expect=3))
     flow.terminal().keys("y")
     wait_for(lambda: flow.states() == ["done", "done"], "the flow to go on")
     assert scripted.prompts() == [first, second]

@@ -4,6 +4,7 @@ They run only in a sandbox that has a loopback network, an empty environment and
 calls enter_sandbox() first of all, and then makes a RealAgents for each scratch home.
 """
 
+import contextlib
 import json
 import os
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from support.instance import REPOSITORY, Flow, Terminal, build_folder
 from support.mock import MockModel
+from support.waiting import wait_for
 
 INSTALLED = Path.home() / ".cache" / "segue-agents" / "node_modules"  # by tests/agents/install
 MOUNTED = Path("/agents/node_modules")
@@ -92,6 +94,21 @@ def trust_hooks(flow: Flow, stage: str = "1") -> None:
     terminal.wait_text(r"› 2\. Trust all")
     terminal.keys("Enter")
     flow.wait_until(stage, lambda now: now["state"] != "needs_you")
+
+
+def press(flow: Flow, stage: str, key: str) -> None:
+    """Presses a key that a stage waits for. The CLIs ignore one that comes too soon after a dialog opens or text is
+    typed, so it is pressed again while nothing has happened."""
+    terminal = flow.terminal(stage)
+    before = terminal.info()["state"], flow.stage(stage)["state"]
+
+    def takes_effect() -> bool:
+        terminal.keys(key)
+        with contextlib.suppress(TimeoutError):
+            return wait_for(lambda: (terminal.info()["state"], flow.stage(stage)["state"]) != before, key, timeout=4)
+        return False
+
+    wait_for(takes_effect, f"{key} to take effect")
 
 
 def interrupt(terminal: Terminal) -> None:

@@ -82,6 +82,9 @@ class ScriptedAgents:
         """Lets `[wait: NAME]` and its like go on."""
         (self.folder / f"gate-{name}").touch()
 
+    def gates_reached(self) -> set[str]:
+        return {path.name.removeprefix("reached-") for path in self.folder.glob("reached-*")}
+
     def events(self, *kinds: str) -> list[Json]:
         """What all the agents have logged, oldest first: start, paste, enter, prompt, command, key, waiting, ran,
         dialog, answer (the person's y or n), stray (anything else typed at a dialog) and end."""

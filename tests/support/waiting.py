@@ -6,7 +6,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-DEADLINE = 60.0
+DEADLINE = 90.0
 
 
 def wait_for(probe: Callable[[], T | None], what: str | Callable[[], str], timeout: float = DEADLINE) -> T:

@@ -8,6 +8,7 @@ and these faults of the input box:
     drop-enter        the first Enter is lost          vanish            the paste is lost
     ignore-enter      only Ctrl-S submits              dialog-on-paste   a dialog opens in place of the echo
     placeholder       the paste is shown as a label    slow-read         the paste is read a little at a time
+    freeze            it stops after the echo, until it gets SIGCONT
 
 A fault of the input box, an error, a limit or a crash strikes once for each text, so that a second delivery works.
 

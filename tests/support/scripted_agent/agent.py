@@ -5,6 +5,7 @@ import json
 import os
 import re
 import select
+import signal
 import sys
 import time
 import tty
@@ -117,6 +118,9 @@ class Agent:
             self.enters_to_lose = sys.maxsize
         if self.first_time("dialog-on-paste", text):
             self.begin(self.idle_dialog("update"))
+        if "[freeze]" in text:
+            self.draw()
+            os.kill(os.getpid(), signal.SIGSTOP)
 
     def enter(self) -> None:
         self.log("enter", lost=self.enters_to_lose > 0)
@@ -198,6 +202,7 @@ class Agent:
                     return
                 for key in keyboard.feed(data):
                     self.take(key)
+                    self.advance()
             self.advance()
 
 

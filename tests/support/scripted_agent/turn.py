@@ -86,6 +86,7 @@ class Turn:
             yield lambda: time.monotonic() >= deadline
         else:
             self.agent.log("waiting", gate=until)
+            os.makedirs(f"{self.agent.folder}/reached-{until}", exist_ok=True)
             yield lambda: os.path.exists(f"{self.agent.folder}/gate-{until}")
 
     def do_silent(self, until: str) -> Steps:
