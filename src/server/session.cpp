@@ -111,9 +111,8 @@ void Session::wake() {
 
 // After a stall the loop runs timers before it reads, and no key may be pressed on the strength of an old screen.
 void Session::on_deadline() {
-  const bool any = output_.drain();
+  output_.take_turn();
   observe();
-  if (any) observer_.on_output(*this);
 }
 
 void Session::observe() {
