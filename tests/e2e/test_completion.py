@@ -58,6 +58,12 @@ def test_a_turn_that_ends_on_a_question_needs_the_person(segue, scripted, agent)
     finish_by_hand(flow, scripted)
 
 
+def test_a_question_asked_through_a_tool_that_does_not_block_needs_the_person(segue, scripted):
+    flow = segue.start({"instruction": "[ask: Red or blue?] [reply: I have asked.]"}, agent="scripted-hooks")
+    assert "Red or blue?" in flow.wait(expect=3)[0]["reason"]
+    finish_by_hand(flow, scripted)
+
+
 def test_a_question_can_be_answered_with_return(segue, scripted, agent):
     flow = segue.start({"instruction": "[reply: Which one?]"}, agent=agent)
     flow.wait(expect=3)

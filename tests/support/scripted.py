@@ -49,6 +49,7 @@ events = [
   { when = { hook_event_name = "SessionStart" }, means = "session" },
   { when = { hook_event_name = "UserPromptSubmit" }, means = "prompt", text = "prompt" },
   { when = { hook_event_name = "PermissionRequest" }, means = "blocked" },
+  { when = { hook_event_name = "PreToolUse", tool_name = "ask" }, means = "question", text = "question" },
   { when = { hook_event_name = "PostToolUse" }, means = "unblocked" },
   { when = { hook_event_name = "StopFailure" }, means = "failure", text = "last_assistant_message" },
   { when = { "background_tasks.0.status" = "running" }, means = "background" },

@@ -127,6 +127,11 @@ class Turn:
         self.show_working()
         self.agent.hook("PostToolUse", tool_name="Bash")
 
+    def do_ask(self, question: str) -> None:
+        """Asks through a tool that does not wait for the answer."""
+        self.do_say(question)
+        self.agent.hook("PreToolUse", tool_name="ask", question=question)
+
     def do_background(self, until: str) -> Steps:
         """The stop hook fires, but work goes on in the background and the agent then takes the turn up again."""
         self.do_say("Started it in the background.")
