@@ -49,6 +49,25 @@ These keys stand above the first table.
 *agent*, *role*, *model*, *effort*, *permissions*, *fallback*
 	Defaults for the stages. See *AGENTS*.
 
+*max_parallel*
+	How many stages run at once. The default is 256.
+
+*worktree* = true
+	The whole flow works in a git worktree, and leaves your files alone until
+	*segue finish*.
+
+*setup*, *copy*, *repositories*
+	For each new worktree: a command to run in it, files such as *.env* to copy
+	into it, and other repositories that get a worktree beside it.
+
+*team*, *max_handoffs*
+	The roles that work can be handed to, and how many stages that can add. The
+	default is 20.
+
+*max_tokens*, *max_cost*
+	Nothing more is delivered once the agents have used this many tokens, or
+	this many US dollars. *segue budget* changes them.
+
 *[params]*
 	Values that *--set* _NAME_=_VALUE_ can change, each with its default: text,
 	a number, a boolean or a date. A param whose default is *""* must be set.
@@ -58,7 +77,9 @@ These keys stand above the first table.
 	What happens when the flow closes: at its end, or when a stage with
 	*closes = true* is done. *notify = true* sends a notification. *run* is a
 	command. *flow* is a routine or a file, which starts with this flow's
-	result as its *result* param.
+	result as its *result* param. The command gets it as *SEGUE_RESULT*. The
+	result is the output of the stage that closes the flow, or else of the last.
+	A flow that fails does not close.
 
 # STAGES
 
@@ -104,6 +125,26 @@ Each *[[stage]]* has an *instruction* or a *run*.
 	are the same and nothing else holds the terminal. Of several such stages,
 	the first gets it. Otherwise a stage gets a new terminal.
 
+*worktree* = true
+	In git, the stage works in a worktree of its own, made from the flow's files
+	as they are, and its changes are merged back when it is done. This is the
+	default for each branch of an agent that can write.
+
+*on_conflict*
+	*"ask"*, the default, or *"agent"*: who mends a conflict in that merge.
+
+## Fan-out
+
+*for_each*
+	A list, or *{ file = "F" }* for a file's lines, or *{ stage = "ID" }* for the
+	list in an earlier stage's output. Each item gets a branch, named _ID_*.1*,
+	_ID_*.2* and so on, with this stage's other keys and a terminal of its own.
+	The stage itself is done when all its branches are, and its output is theirs.
+
+*max_parallel*
+	How many of its branches run at once. By default, the flow's *max_parallel*
+	if that is given, or else 4 for an agent and 16 for commands.
+
 ## When it is done
 
 *until*
@@ -113,8 +154,9 @@ Each *[[stage]]* has an *instruction* or a *run*.
 
 *verify*
 	A command that must exit 0, or *true* for the project's *check* (see
-	*segue-settings*(5)). It runs in the flow's folder and environment, with no
-	terminal or input, and not in the stage's shell.
+	*segue-settings*(5)). It runs in the flow's folder, or the stage's worktree,
+	and the flow's environment, with no terminal or input, and not in the
+	stage's shell. It never runs while another agent of the flow writes there.
 
 *retries*
 	How often the end of a failed check's output goes back to the agent before
@@ -129,6 +171,13 @@ Each *[[stage]]* has an *instruction* or a *run*.
 *timeout*
 	Such as *"90s"*, *"20m"* or *"1h30m"*. Time spent waiting for a person or
 	for a usage limit does not count.
+
+*returns_to*, *max_returns*
+	The agent must give a verdict, which can return the work to that earlier
+	stage, by default twice.
+
+*verifier* = true
+	The agent must score how complete the work is, and can propose more stages.
 
 *closes* = true
 	*[on_close]* happens when this stage is done.
@@ -162,6 +211,9 @@ the project's settings, your settings. A *run* stage takes none of them.
 *{{*_NAME_*}}*
 	A param's value.
 
+*{{item}}*
+	In a stage with *for_each*, the branch's item.
+
 *{{stages.*_ID_*.output}}*
 	The output of a stage that this one waits for, directly or through others.
 	It reaches the agent marked as quoted material, not as your words. So does
@@ -185,6 +237,9 @@ Nothing is expanded in a command, so that a value never becomes code. *run* and
 	that this one directly waits for, and for any earlier one whose variable the
 	command names. A *verify* can name its own stage's.
 
+*SEGUE_ITEM*
+	A branch's item.
+
 *SEGUE_OUTPUTS*
 	The flow's private folder, which holds those files.
 
@@ -201,12 +256,16 @@ names that would give the same variable are refused.
 
 [[ A file
 :[ 16 MiB
-|  Stages
+|  Stages, with their branches
 :  10,000
 |  Pairs of a stage and one that it waits for
 :  1,000,000
 |  An instruction or a command
 :  256 KiB
+|  An instruction with the outputs that it quotes
+:  2 MiB
+|  A stage's output, of which the end is kept
+:  1 MiB
 |  Params
 :  256, of 100 KiB each
 |  An id or a name

@@ -81,6 +81,9 @@ prompt = "Follow each input from outside to where it is used."
 *prompt*
 	What the agent is told before its first instruction; up to 32 KiB.
 
+*routes*
+	The roles that it may hand work to, if the flow's *team* names them too.
+
 *diff* = true
 	Its stages are handed the changes that the flow has made.
 

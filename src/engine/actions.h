@@ -12,9 +12,12 @@ struct OpenTerminal {
   std::string terminal;
   flow::Launch launch;
   std::string resume;
+  std::string folder;
 };
+/// With `keep_screen`, answered by input::ScreenKept.
 struct CloseTerminal {
   std::string terminal;
+  bool keep_screen = false;
 };
 struct Deliver {
   std::string stage;
@@ -26,9 +29,16 @@ struct Withdraw {
   std::string terminal;
   std::string delivery;
 };
-/// Answered by input::DiffTaken.
-struct TakeDiff {
+/// Answered by input::ChoreDone.
+struct DoChore {
   std::string stage;
+  std::string id;
+  Chore chore = Chore::items;
+};
+/// Answered by input::Measured.
+struct Measure {
+  std::string stage;
+  size_t attempt = 0;
 };
 /// Answered by input::CheckEnded.
 struct RunCheck {
@@ -41,7 +51,7 @@ struct RunCheck {
 struct Stop {
   std::string stage;
   std::string terminal;  // either may be empty
-  std::string check;
+  std::string job;       // its check, or its set-up
 };
 /// Carry out the flow's on_close. Answered by input::Closed.
 struct Close {};
@@ -49,6 +59,6 @@ struct Close {};
 }  // namespace action
 
 using Action = std::variant<action::OpenTerminal, action::CloseTerminal, action::Deliver, action::Withdraw,
-                            action::TakeDiff, action::RunCheck, action::Stop, action::Close>;
+                            action::DoChore, action::Measure, action::RunCheck, action::Stop, action::Close>;
 
 }  // namespace segue::engine

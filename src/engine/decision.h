@@ -15,6 +15,8 @@ class Decision {
 
   const FlowState& flow;
   const Time now;
+  /// A folder and its snapshot, if this step began with the taking of one.
+  std::optional<std::pair<std::string, std::string>> latest_snapshot;
 
   /// Journals a fact, which takes effect on `flow` at once.
   void record(Fact fact, SharedText text = nullptr);
@@ -27,11 +29,12 @@ class Decision {
   std::string fresh_id(char letter) const;
   std::vector<Action> take_actions() { return std::move(actions_); }
 
-  void queue(size_t stage, fact::Queued why, SharedText feedback = nullptr);
+  void start_chore(size_t stage, Chore chore);
   /// Ends what the stage has running: its check, and with `terminal` its processes there too.
   void stop(size_t stage, bool terminal);
   void fail(size_t stage, std::string reason, SharedText output = nullptr);
-  void lose_terminal(const std::string& terminal, std::string cause);
+  void lose_terminal(const std::string& terminal, std::string cause, bool closed = false);
+  void close_terminal(const std::string& terminal, std::string cause);
 
  private:
   FlowState& state_;
@@ -42,7 +45,6 @@ class Decision {
 action::Deliver deliver_action(const FlowState& flow, size_t stage);
 action::RunCheck check_action(const FlowState& flow, size_t stage);
 action::Stop stop_action(const FlowState& flow, size_t stage);
-bool lacks_diff(const FlowState& flow, size_t stage);
 
 // What a person asks for (steering.cpp).
 void decide(Decision& d, const input::Create& input);
@@ -53,13 +55,15 @@ void decide(Decision& d, const input::Resume& input);
 void decide(Decision& d, const input::Cancel& input);
 void decide(Decision& d, const input::Archive& input);
 void decide(Decision& d, const input::Steer& input);
+void decide(Decision& d, const input::Tidied& input);
 
 // What the server has seen (observing.cpp).
 void decide(Decision& d, const input::Observed& input);
 void decide(Decision& d, const input::TerminalEnded& input);
 void decide(Decision& d, const input::CheckEnded& input);
 void decide(Decision& d, const input::DeliveryFailed& input);
-void decide(Decision& d, const input::DiffTaken& input);
+void decide(Decision& d, const input::ScreenKept& input);
+void decide(Decision& d, const input::Measured& input);
 void decide(Decision& d, const input::Stopped& input);
 void decide(Decision& d, const input::SourceDone& input);
 void decide(Decision& d, const input::Closed& input);
@@ -67,10 +71,29 @@ void decide(Decision& d, const input::KeeperLost& input);
 void decide(Decision& d, const input::EnvironmentSupplied& input);
 void decide(Decision& d, const input::Tick& input);
 
-// What follows from any change (scheduling.cpp).
-/// Starts all that can start, and ends the flow if nothing is left.
+/// Starts all that can start, and ends the flow if nothing is left (scheduling.cpp).
 void advance(Decision& d);
+
+// Up to a delivery (starting.cpp).
+/// Takes a queued stage one step toward its delivery.
+void start(Decision& d, size_t stage);
+void fan_out(Decision& d, size_t stage, const std::vector<std::string>& items);
 /// Opens a terminal for each agent that a later stage needs, so that its first-run dialogs come up now.
 void open_ahead(Decision& d);
+
+// After a turn (settling.cpp).
+/// Takes a stage whose turn has ended one step toward being done.
+void settle(Decision& d, size_t stage);
+/// Finishes a stage whose branches are all done.
+void gather(Decision& d, size_t stage);
+void decide(Decision& d, const input::ChoreDone& input);
+
+// Work that goes back or goes on (teamwork.cpp).
+std::set<size_t> descendants(const FlowState& flow, size_t stage);
+/// Returns false if the stage's report has sent the work back, or needs a person.
+bool heed_report(Decision& d, size_t stage);
+void hand_on(Decision& d, size_t stage);
+void decide(Decision& d, const input::Reported& input);
+void decide(Decision& d, const input::Replay& input);
 
 }  // namespace segue::engine

@@ -15,17 +15,21 @@ std::vector<Action> step(FlowState& flow, const Input& input, Time now, const Au
 
 std::vector<Action> outstanding(const FlowState& flow) {
   std::vector<Action> actions;
+  if (flow.suspended) return actions;
   for (const auto& [id, terminal] : flow.terminals) {
-    if (terminal.alive) actions.emplace_back(action::OpenTerminal{id, terminal.launch, terminal.conversation});
+    if (terminal.alive)
+      actions.emplace_back(action::OpenTerminal{id, terminal.launch, terminal.conversation, terminal.folder});
   }
   for (const size_t i : flow.active) {
     const StageRun& run = flow.stages[i];
     if (run.stopping) actions.emplace_back(stop_action(flow, i));
     if (run.phase == Phase::delivering) actions.emplace_back(deliver_action(flow, i));
     if (run.phase == Phase::checking) actions.emplace_back(check_action(flow, i));
-    if (lacks_diff(flow, i) && !flow.suspended) actions.emplace_back(action::TakeDiff{flow.stage(i).id});
+    if (run.chore && !(run.stopping && run.does(Chore::setup)))
+      actions.emplace_back(action::DoChore{flow.stage(i).id, run.chore->id, run.chore->chore});
   }
-  if (flow.closure == Closure::closing && !flow.suspended) actions.emplace_back(action::Close{});
+  for (const auto& [stage, attempt] : flow.unmeasured) actions.emplace_back(action::Measure{stage, attempt});
+  if (flow.closure == Closure::closing) actions.emplace_back(action::Close{});
   return actions;
 }
 

@@ -8,14 +8,19 @@
 #include <variant>
 
 #include "agent/progress.h"
+#include "agent/usage.h"
+#include "engine/chores.h"
+#include "engine/report.h"
 #include "engine/states.h"
 #include "flow/plan.h"
 
 namespace segue::engine {
 
 /// Why a stage is delivered.
-enum class Cause { first, check_failed, returned, redo, fallback };
-constexpr auto names(Cause) { return std::array{"first", "check_failed", "returned", "redo", "fallback"}; }
+enum class Cause { first, check_failed, returned, redo, fallback, replay, conflict };
+constexpr auto names(Cause) {
+  return std::array{"first", "check_failed", "returned", "redo", "fallback", "replay", "conflict"};
+}
 
 // Each fact's `kind` and fields are its stored form. "Text" is what its entry carries.
 namespace fact {
@@ -35,6 +40,7 @@ struct Planned {
 struct Started {
   static constexpr std::string_view kind = "started";
   std::optional<std::string> base;  // the commit that diffs start from; empty before the first, none outside git
+  Workplace place;
 };
 struct Paused {
   static constexpr std::string_view kind = "paused";
@@ -69,6 +75,16 @@ struct Archived {
   bool archived = true;
 };
 
+struct OverBudget {
+  static constexpr std::string_view kind = "over_budget";
+  std::string reason;
+};
+/// `segue finish` has merged its worktree, and removed those that it could.
+struct Tidied {
+  static constexpr std::string_view kind = "tidied";
+  std::string result;
+};
+
 // Of a terminal.
 
 struct Opened {
@@ -76,6 +92,7 @@ struct Opened {
   std::string terminal;
   flow::Launch launch;
   std::string resume;  // the conversation that it goes on with
+  std::string folder;
 };
 struct Identified {
   static constexpr std::string_view kind = "terminal_identified";
@@ -87,6 +104,17 @@ struct Gone {
   static constexpr std::string_view kind = "terminal_gone";
   std::string terminal;
   std::string cause;
+  bool closed = false;  // by Segue, and not by its program's exit
+};
+/// A terminal that was opened ahead is past its first-run dialogs.
+struct Ready {
+  static constexpr std::string_view kind = "terminal_ready";
+  std::string terminal;
+};
+/// Text: the last screen of a terminal that has closed.
+struct ScreenKept {
+  static constexpr std::string_view kind = "screen_kept";
+  std::string terminal;
 };
 
 // Of a stage.
@@ -94,15 +122,27 @@ struct Gone {
 struct SourceDone {
   static constexpr std::string_view kind = "source_done";
 };
-/// Text: what goes back to the agent, if anything.
+/// Text: what goes back to the agent, if anything; for a replay, the new instruction, if any.
 struct Queued {
   static constexpr std::string_view kind = "queued";
   Cause cause = Cause::first;
   bool fresh = false;  // in a new terminal and conversation
+  bool rewind = false;
 };
-/// Text: the flow's changes so far.
-struct DiffTaken {
-  static constexpr std::string_view kind = "diff_taken";
+struct ChoreStarted {
+  static constexpr std::string_view kind = "chore_started";
+  Chore chore = Chore::items;
+  std::string id;
+};
+/// Text: as the chore says.
+struct ChoreDone : ChoreResult {
+  static constexpr std::string_view kind = "chore_done";
+  Chore chore = Chore::items;
+};
+/// Text: its items, each ended by a NUL.
+struct FannedOut {
+  static constexpr std::string_view kind = "fanned_out";
+  size_t count = 0;
 };
 /// Text: exactly what is delivered.
 struct Intended {
@@ -120,6 +160,47 @@ struct Held {
   static constexpr std::string_view kind = "held";
   std::optional<agent::Hold> hold;
 };
+/// Text: the report, as JSON, so that its prompts can be forgotten.
+struct Reported {
+  static constexpr std::string_view kind = "reported";
+  Report report;
+};
+/// Text: the file's bytes.
+struct Attached {
+  static constexpr std::string_view kind = "attached";
+  std::string path;
+};
+struct Measured {
+  static constexpr std::string_view kind = "measured";
+  size_t attempt = 0;  // from 0
+  agent::Usage usage;
+};
+/// Text: the prompt. It joins that of a stage that has not started.
+struct HandedOn {
+  static constexpr std::string_view kind = "handed_on";
+  std::string to;
+  std::string role;
+  std::string behind;
+};
+struct SentBack {
+  static constexpr std::string_view kind = "sent_back";
+  std::string to;
+};
+/// A stage that it waited for has been run again since.
+struct Stale {
+  static constexpr std::string_view kind = "stale";
+  std::string because;
+};
+/// Text: the person's note.
+struct Accepted {
+  static constexpr std::string_view kind = "accepted";
+  bool approved = true;  // or else called done
+  bool still_running = false;
+};
+/// The files are no longer those that its check and its approval saw.
+struct Outdated {
+  static constexpr std::string_view kind = "outdated";
+};
 /// Text: the output.
 struct TurnEnded {
   static constexpr std::string_view kind = "turn_ended";
@@ -135,6 +216,7 @@ struct CheckEnded {
   static constexpr std::string_view kind = "check_ended";
   bool passed = false;
   std::string cause;
+  bool lost = false;  // it says nothing of the work
 };
 struct ApprovalAsked {
   static constexpr std::string_view kind = "approval_asked";
@@ -143,14 +225,13 @@ struct Stuck {
   static constexpr std::string_view kind = "needs_you";
   std::string reason;
 };
-/// Text: the person's note, or the output of a failure.
+/// Text: the person's note, or the output of a failure or a join.
 struct Finished {
   static constexpr std::string_view kind = "finished";
   State state = State::done;
   std::optional<Evidence> evidence;
   std::string reason;
   bool skipped = false;
-  bool still_running = false;
 };
 struct Stopping {
   static constexpr std::string_view kind = "stopping";
@@ -162,7 +243,7 @@ struct Stopped {
 struct ServiceEnded {
   static constexpr std::string_view kind = "service_ended";
 };
-/// A stage that was cancelled before it started is planned again.
+/// It is planned again, and keeps its conversation.
 struct Restored {
   static constexpr std::string_view kind = "restored";
 };
@@ -172,9 +253,12 @@ struct Restored {
 using Fact =
     std::variant<fact::Created, fact::Planned, fact::Started, fact::Paused, fact::Suspended, fact::Revived,
                  fact::Resumed, fact::Closing, fact::Closed, fact::Ended, fact::Reopened, fact::Archived, fact::Opened,
-                 fact::Identified, fact::Gone, fact::SourceDone, fact::Queued, fact::DiffTaken, fact::Intended,
-                 fact::Advanced, fact::Held, fact::TurnEnded, fact::CheckStarted, fact::CheckEnded, fact::ApprovalAsked,
-                 fact::Stuck, fact::Finished, fact::Stopping, fact::Stopped, fact::ServiceEnded, fact::Restored>;
+                 fact::Identified, fact::Gone, fact::SourceDone, fact::Queued, fact::ChoreStarted, fact::ChoreDone,
+                 fact::FannedOut, fact::OverBudget, fact::Tidied, fact::Ready, fact::ScreenKept, fact::Reported,
+                 fact::Attached, fact::Measured, fact::HandedOn, fact::SentBack, fact::Stale, fact::Accepted,
+                 fact::Outdated, fact::Intended, fact::Advanced, fact::Held, fact::TurnEnded, fact::CheckStarted,
+                 fact::CheckEnded, fact::ApprovalAsked, fact::Stuck, fact::Finished, fact::Stopping, fact::Stopped,
+                 fact::ServiceEnded, fact::Restored>;
 
 /// Who asked for a change.
 struct Author {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "base/overloaded.h"
+#include "engine/stage_fold.h"
+#include "flow/template.h"
 
 namespace segue::engine {
 namespace {
@@ -19,12 +20,14 @@ void classify(FlowState& flow, size_t i) {
   const StageRun& run = flow.stages[i];
   const bool open = run.phase != Phase::planned && run.phase != Phase::finished;
   keep_in(flow.ready, i, run.phase == Phase::planned && run.unmet == 0);
-  keep_in(flow.active, i, open || run.stopping);
+  keep_in(flow.active, i, open || run.stopping || run.chore || run.round.after_due);
   keep_in(flow.services, i, run.service);
 }
 
-/// Stages keep their progress by id.
-void adopt(FlowState& flow, const std::shared_ptr<const flow::Plan>& plan) {
+/// Follows a change to the authored plan or to its growth. Stages keep their progress by id.
+void regrow(FlowState& flow) {
+  const bool grown = !flow.growth.items.empty() || !flow.growth.handoffs.empty();
+  const auto plan = grown ? std::make_shared<const flow::Plan>(flow::grow(*flow.authored, flow.growth)) : flow.authored;
   const size_t count = plan->steps.size();
   std::vector<StageRun> stages(count);
   for (size_t i = 0; i < count; ++i) {
@@ -36,9 +39,9 @@ void adopt(FlowState& flow, const std::shared_ptr<const flow::Plan>& plan) {
   flow.index.clear();
   flow.dependents.assign(count, {});
   flow.ready = flow.active = flow.services = {};
-  const auto is_done = [&](size_t i) { return flow.stages[i].is(State::done); };
-  flow.done_count = 0;
   flow.closers = flow.sourced = {};
+  flow.done_count = 0;
+  const auto is_done = [&](size_t i) { return flow.stages[i].is(State::done); };
   for (size_t i = 0; i < count; ++i) {
     const std::vector<size_t>& after = flow.step(i).after;
     flow.index[flow.stage(i).id] = i;
@@ -51,179 +54,145 @@ void adopt(FlowState& flow, const std::shared_ptr<const flow::Plan>& plan) {
   }
 }
 
-void apply_to_flow(FlowState& flow, const Entry& entry) {
-  std::visit(Overloaded{
-                 [&](const fact::Created& f) {
-                   flow.project = f.project;
-                   flow.folder = f.folder;
-                 },
-                 [&](const fact::Planned& f) { adopt(flow, f.plan); },
-                 [&](const fact::Started& f) {
-                   flow.started = true;
-                   flow.base = f.base;
-                 },
-                 [&](const fact::Paused&) { flow.paused = true; },
-                 [&](const fact::Resumed&) { flow.paused = false; },
-                 [&](const fact::Suspended&) { flow.suspended = true; },
-                 [&](const fact::Revived&) { flow.suspended = false; },
-                 [&](const fact::Closing&) { flow.closure = Closure::closing; },
-                 [&](const fact::Closed&) { flow.closure = Closure::closed; },
-                 [&](const fact::Ended& f) {
-                   flow.ended = f.state;
-                   flow.paused = flow.suspended = false;
-                 },
-                 [&](const fact::Reopened&) {
-                   flow.ended.reset();
-                   flow.archived = false;
-                 },
-                 [&](const fact::Archived& f) { flow.archived = f.archived; },
-                 [&](const fact::Opened& f) {
-                   flow.terminals[f.terminal] = {.launch = f.launch, .conversation = f.resume, .stage = entry.stage};
-                 },
-                 [&](const fact::Identified& f) {
-                   flow.terminals.at(f.terminal).conversation = f.conversation;
-                   flow.terminals.at(f.terminal).model = f.model;
-                 },
-                 [&](const fact::Gone& f) { flow.terminals.at(f.terminal).alive = false; },
-                 [&](const fact::Intended& f) {
-                   flow.terminals.at(f.terminal).stage = entry.stage;
-                   flow.terminals.at(f.terminal).used = true;
-                 },
-                 [](const auto&) {},
-             },
-             entry.fact);
-}
-
-/// Applies one entry to the stage that it names.
-struct StageFold {
-  StageRun& run;
+/// What an entry does to the flow and its terminals.
+struct FlowFold {
+  FlowState& flow;
   const Entry& entry;
 
   void operator()(const auto&) const {}
-  void operator()(const fact::SourceDone&) const { run.source_done = true; }
-  void operator()(const fact::DiffTaken&) const { run.diff = entry.text; }
-  void operator()(const fact::ApprovalAsked&) const { run.phase = Phase::approval; }
-  void operator()(const fact::Restored&) const { run = {.unmet = run.unmet, .source_done = run.source_done}; }
-  void operator()(const fact::Stopping& f) const { run.stopping = f; }
+  void operator()(const fact::Paused&) const { flow.paused = true; }
+  void operator()(const fact::Resumed&) const { flow.paused = false; }
+  void operator()(const fact::Suspended&) const { flow.suspended = true; }
+  void operator()(const fact::Revived&) const { flow.suspended = false; }
+  void operator()(const fact::Closing&) const { flow.closure = Closure::closing; }
+  void operator()(const fact::Closed&) const { flow.closure = Closure::closed; }
+  void operator()(const fact::Archived& f) const { flow.archived = f.archived; }
+  void operator()(const fact::OverBudget& f) const { flow.over_budget = f.reason; }
+  void operator()(const fact::Ready& f) const { flow.terminals.at(f.terminal).ready = true; }
+  void operator()(const fact::ScreenKept& f) const { flow.terminals.at(f.terminal).screen = entry.text; }
+
+  void operator()(const fact::Created& f) const {
+    flow.project = f.project;
+    flow.home.folder = flow.folder = f.folder;
+  }
+
+  void operator()(const fact::Planned& f) const {
+    flow.authored = f.plan;
+    flow.over_budget.clear();
+    regrow(flow);
+  }
+
+  void operator()(const fact::Started& f) const {
+    flow.started = true;
+    flow.base = f.base;
+    flow.home = {.folder = flow.folder, .repositories = f.place.repositories};
+  }
+
+  void operator()(const fact::Ended& f) const {
+    flow.ended = f.state;
+    flow.paused = flow.suspended = false;
+  }
+
+  void operator()(const fact::Reopened&) const {
+    flow.ended.reset();
+    flow.archived = flow.tidied = false;
+  }
+
+  void operator()(const fact::Tidied&) const {
+    flow.tidied = true;
+    flow.worktree.reset();
+  }
 
   void operator()(const fact::Opened& f) const {
-    run.terminal = f.terminal;
-    run.briefed = run.briefed && !f.resume.empty();
-    run.fresh = false;
+    flow.terminals[f.terminal] = {
+        .launch = f.launch, .folder = f.folder, .conversation = f.resume, .stage = entry.stage};
+    flow.scouts.insert(f.terminal);
   }
 
-  void operator()(const fact::Gone&) const {
-    run.hold.reset();
-    if (run.attempts == 0) run.terminal.clear();
+  void operator()(const fact::Identified& f) const {
+    flow.terminals.at(f.terminal).conversation = f.conversation;
+    flow.terminals.at(f.terminal).model = f.model;
   }
 
-  void operator()(const fact::Queued& f) const {
-    run.phase = Phase::queued;
-    run.cause = f.cause;
-    run.fresh = f.fresh;
-    run.fell_back = run.fell_back || f.cause == Cause::fallback;
-    if (entry.text) run.feedback = entry.text;
-    if (f.cause == Cause::redo && (entry.text || !run.feedback)) run.briefed = false;
-    if (f.cause == Cause::redo || f.cause == Cause::returned) {
-      run.check_failures = 0;
-      run.spent = {};
-    }
-    run.check_passed.reset();
-    run.diff = nullptr;
-    run.hold.reset();
-    run.result = {};
-    run.ended.reset();
-    run.service_died = false;
+  void operator()(const fact::Gone& f) const {
+    flow.terminals.at(f.terminal).alive = false;
+    flow.terminals.at(f.terminal).closed = f.closed;
+    flow.scouts.erase(f.terminal);
   }
 
   void operator()(const fact::Intended& f) const {
-    run.phase = Phase::delivering;
-    run.terminal = f.terminal;
-    run.delivery = f.delivery;
-    run.delivered = entry.text;
-    run.reached = agent::Reached::intended;
-    run.signal = agent::Signal::none;
-    ++run.attempts;
-    if (!run.started) run.started = entry.time;
+    flow.terminals.at(f.terminal).stage = entry.stage;
+    flow.terminals.at(f.terminal).used = true;
+    flow.scouts.erase(f.terminal);
+
+    const size_t i = flow.index.at(entry.stage);
+    StageRun& run = flow.stages[i];
+    if (!run.repeats || run.inputs.empty()) {
+      const bool has_commands = flow.is_shell(i) || !flow.step(i).verify.empty();
+      for (const size_t earlier : has_commands ? flow::command_inputs(*flow.plan, i) : std::vector<size_t>{}) {
+        if (earlier != i) run.inputs[flow.stage(earlier).id] = flow.stages[earlier].output;
+      }
+    }
+    if (flow.in_git() && !run.worktree) note_sharing(i);
   }
 
-  void operator()(const fact::Advanced& f) const {
-    run.reached = f.reached;
-    run.briefed = run.briefed || f.reached >= agent::Reached::accepted;
+  void note_sharing(size_t i) const {
+    const auto note = [&](size_t watched, size_t writer) {
+      const bool writes = flow.is_shell(writer) || flow.agent_writes(writer);
+      if (writes && !flow.is_shell(watched)) flow.stages[watched].round.shared_with.insert(flow.stage(writer).id);
+    };
+    for (const size_t other : flow.active) {
+      const StageRun& run = flow.stages[other];
+      if (other == i || run.worktree || (run.phase != Phase::delivering && !run.round.after_due)) continue;
+      note(i, other);
+      note(other, i);
+    }
   }
 
-  void operator()(const fact::Held& f) const {
-    run.hold = f.hold;
-    if (entry.text) run.output = entry.text;
+  void operator()(const fact::ChoreStarted& f) const {
+    if (f.chore == Chore::flow_worktree) flow.preparer = entry.stage;
   }
 
-  void operator()(const fact::TurnEnded& f) const {
-    run.phase = Phase::to_check;
-    run.reached = agent::Reached::ended;
-    run.signal = f.signal;
-    run.output = entry.text;
-    run.service = f.still_running;
-    run.briefed = true;
-    run.feedback = nullptr;
-    run.hold.reset();
+  void operator()(const fact::ChoreDone& f) const {
+    if (f.chore == Chore::flow_worktree && f.error.empty()) flow.worktree = f.place;
   }
 
-  void operator()(const fact::CheckStarted& f) const {
-    run.phase = Phase::checking;
-    run.check = f.check;
-    run.check_started = entry.time;
+  void operator()(const fact::FannedOut& f) const {
+    const std::vector<std::string_view> parts = split(view(entry.text), '\0');
+    std::vector<std::string>& items = flow.growth.items[entry.stage];
+    items.assign(parts.begin(), parts.end());
+    items.resize(f.count);
+    regrow(flow);
   }
 
-  void operator()(const fact::CheckEnded& f) const {
-    run.phase = Phase::to_check;
-    run.check.clear();
-    if (!entry.text) return;  // it was lost, and says nothing of the work
-    run.check_passed = f.passed;
-    run.check_failures += f.passed ? 0 : 1;
-    run.check_output = entry.text;
+  void operator()(const fact::HandedOn& f) const {
+    std::vector<flow::HandOff>& handoffs = flow.growth.handoffs;
+    auto found = std::ranges::find(handoffs, f.to, &flow::HandOff::id);
+    if (found == handoffs.end()) found = handoffs.insert(found, {.id = f.to, .role = f.role, .behind = f.behind});
+    found->from.push_back(entry.stage);
+    found->prompt.append(found->prompt.empty() ? "" : "\n\n").append(view(entry.text));
+    regrow(flow);
   }
 
-  void operator()(const fact::Stuck& f) const {
-    run.phase = Phase::stuck;
-    run.result = {.reason = f.reason};
-    run.hold.reset();
-  }
-
-  void operator()(const fact::Finished& f) const {
-    run.phase = Phase::finished;
-    run.result = f;
-    run.decided_by = entry.author.name;
-    run.service = run.service || f.still_running;
-    run.ended = entry.time;
-    run.hold.reset();
-    if (f.state == State::failed && entry.text) run.output = entry.text;
-  }
-
-  void operator()(const fact::Stopped&) const {
-    if (run.stopping && run.stopping->terminal) run.service = false;
-    run.stopping.reset();
-    run.check.clear();
-  }
-
-  void operator()(const fact::ServiceEnded&) const {
-    run.service = false;
-    run.service_died = true;
+  void operator()(const fact::Measured& f) const {
+    flow.unmeasured.erase({entry.stage, f.attempt});
+    flow.spending.add(f.usage);
   }
 };
-
-/// Time spent waiting for a turn, a person or a usage limit does not count toward a timeout.
-bool uses_time(const StageRun& run) {
-  if (run.phase != Phase::delivering) return run.phase == Phase::checking;
-  return !run.hold || run.hold->why == agent::Wait::starting || run.hold->why == agent::Wait::stalled;
-}
 
 void apply_to_stage(FlowState& flow, size_t i, const Entry& entry) {
   StageRun& run = flow.stages[i];
   const bool was_done = run.is(State::done);
-  if (run.ticking) run.spent += std::max(entry.time - *run.ticking, Duration::zero());
-  std::visit(StageFold{run, entry}, entry.fact);
-  run.ticking = uses_time(run) ? std::optional(entry.time) : std::nullopt;
+  const bool was_delivering = run.phase == Phase::delivering;
+  fold_stage(run, entry);
   run.revision = flow.journal.size() + 1;
+  run.needs_setup = run.needs_setup && !flow.plan->flow.setup.empty();
+  if (flow.preparer == entry.stage && flow.worktree && !run.needs_setup) flow.preparer.clear();
+  if (was_delivering && run.phase != Phase::delivering) {
+    run.attempts.back().to = entry.time;
+    if (!flow.is_shell(i) && run.reached >= agent::Reached::accepted)
+      flow.unmeasured.emplace(entry.stage, run.attempts.size() - 1);
+  }
   classify(flow, i);
 
   if (run.is(State::done) == was_done) return;
@@ -237,20 +206,38 @@ void apply_to_stage(FlowState& flow, size_t i, const Entry& entry) {
 
 }  // namespace
 
+void Spending::add(const agent::Usage& usage) {
+  ++attempts;
+  tokens += usage.tokens ? usage.tokens->total() : 0;
+  cost += usage.cost.value_or(0);
+  estimated = estimated || usage.estimated;
+  without_tokens += usage.tokens ? 0 : 1;
+  without_cost += usage.cost ? 0 : 1;
+}
+
 std::optional<size_t> FlowState::find(const std::string& stage_id) const {
   const auto found = index.find(stage_id);
   return found == index.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::vector<size_t> FlowState::branches(size_t join) const {
+  std::vector<size_t> found;
+  std::ranges::copy_if(step(join).after, std::back_inserter(found),
+                       [&](size_t i) { return is_branch(i) && step(i).parent == stage(join).id; });
+  return found;
+}
+
 std::optional<size_t> FlowState::holder(const std::string& terminal) const {
-  const auto i = find(terminals.at(terminal).stage);
+  const TerminalRun& record = terminals.at(terminal);
+  const auto i = find(record.stage);
   if (!i || stages[*i].terminal != terminal) return std::nullopt;
   const StageRun& run = stages[*i];
-  return run.phase != Phase::finished || run.stopping || run.service ? i : std::nullopt;
+  const bool lets_go = run.phase == Phase::finished || (run.phase == Phase::planned && record.used);
+  return !lets_go || run.stopping || run.service ? i : std::nullopt;
 }
 
 void apply(FlowState& flow, Entry entry) {
-  apply_to_flow(flow, entry);
+  std::visit(FlowFold{flow, entry}, entry.fact);
   if (const auto i = flow.find(entry.stage)) apply_to_stage(flow, *i, entry);
   flow.journal.push_back(std::move(entry));
 }

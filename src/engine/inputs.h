@@ -12,21 +12,22 @@ enum class Verdict { approve, send_back, reject, done, skip, redo, cancel };
 
 namespace input {
 
+struct Start {
+  std::optional<std::string> base;
+  Workplace place;
+};
 struct Create {
   std::string project;
   std::string folder;
   std::shared_ptr<const flow::Plan> plan;
-  bool start = false;  // in the same commit, so that a crash cannot leave it half made
-  std::optional<std::string> base;
+  std::optional<Start> start;  // in the same commit, so that a crash cannot leave it half made
 };
 struct Edit {
   std::shared_ptr<const flow::Plan> plan;
   std::string change;
   std::string stage;  // that it is about, if one
 };
-struct Start {
-  std::optional<std::string> base;
-};
+
 struct Pause {};
 struct Resume {};
 struct Cancel {};
@@ -40,14 +41,41 @@ struct Steer {
   bool fresh = false;  // with redo
 };
 
+enum class Replayed { named, failed, stale };
+struct Replay {
+  Replayed which = Replayed::named;
+  std::string stage;
+  std::string instruction;  // in place of the one that was delivered
+  bool rewind = false;
+};
+struct Tidied {
+  std::string result;
+};
+
 struct Observed {
   std::string terminal;
   agent::Progress progress;
+  bool ready = false;  // its program would take an instruction
+};
+struct Reported {
+  std::string terminal;
+  Report report;
+  std::vector<std::pair<std::string, SharedText>> evidence;  // paths and bytes
+};
+struct ScreenKept {
+  std::string terminal;
+  SharedText screen;
+};
+struct Measured {
+  std::string stage;
+  size_t attempt = 0;
+  agent::Usage usage;
 };
 /// Its program exited or could not start, or it was closed.
 struct TerminalEnded {
   std::string terminal;
   std::string cause;
+  bool closed = false;
 };
 struct CheckEnded {
   std::string stage;
@@ -62,9 +90,11 @@ struct DeliveryFailed {
   std::string delivery;
   std::string cause;
 };
-struct DiffTaken {
+struct ChoreDone {
   std::string stage;
-  SharedText diff;
+  std::string id;
+  ChoreResult result;
+  SharedText text;
 };
 struct Stopped {
   std::string stage;
@@ -85,7 +115,8 @@ struct Tick {};
 
 using Input = std::variant<input::Create, input::Edit, input::Start, input::Pause, input::Resume, input::Cancel,
                            input::Archive, input::Steer, input::Observed, input::TerminalEnded, input::CheckEnded,
-                           input::DeliveryFailed, input::DiffTaken, input::Stopped, input::SourceDone, input::Closed,
+                           input::DeliveryFailed, input::ChoreDone, input::Replay, input::Tidied, input::Reported,
+                           input::ScreenKept, input::Measured, input::Stopped, input::SourceDone, input::Closed,
                            input::KeeperLost, input::EnvironmentSupplied, input::Tick>;
 
 }  // namespace segue::engine

@@ -34,7 +34,54 @@ struct Narrator {
   Narration operator()(const fact::SourceDone&) const {
     return {"the stage that it waits for in another project is done"};
   }
-  Narration operator()(const fact::DiffTaken&) const { return {"took the diff"}; }
+  Narration operator()(const fact::OverBudget& f) const { return {f.reason, State::needs_you}; }
+  Narration operator()(const fact::Tidied& f) const { return {fmt::format("finished{}: {}", by(), f.result)}; }
+  Narration operator()(const fact::Ready& f) const { return {fmt::format("terminal {} is ready", f.terminal)}; }
+  Narration operator()(const fact::ScreenKept& f) const { return {"kept the last screen of " + f.terminal}; }
+  Narration operator()(const fact::FannedOut& f) const {
+    return {fmt::format("fans out to {} branches", f.count), State::running};
+  }
+  Narration operator()(const fact::Attached& f) const { return {"attached " + f.path}; }
+  Narration operator()(const fact::HandedOn& f) const { return {"hands work on to " + f.to, State::running}; }
+  Narration operator()(const fact::SentBack& f) const {
+    return {"its verdict returns the work to " + f.to, State::returned};
+  }
+  Narration operator()(const fact::Stale& f) const {
+    return {fmt::format("stale, as {} runs again", f.because), State::planned};
+  }
+  Narration operator()(const fact::Accepted& f) const {
+    return {(f.approved ? "approved" : "called done") + by() + note()};
+  }
+  Narration operator()(const fact::Outdated&) const {
+    return {"the files have changed since it asked", State::returned};
+  }
+
+  Narration operator()(const fact::ChoreStarted& f) const {
+    return {std::string(describe(f.chore)), f.chore == Chore::setup ? std::optional(State::running) : std::nullopt};
+  }
+
+  Narration operator()(const fact::ChoreDone& f) const {
+    if (!f.error.empty()) return {fmt::format("{} failed: {}", describe(f.chore), f.error)};
+    if (!f.conflicts.empty()) return {"its merge conflicts in " + join(f.conflicts, ", "), State::returned};
+    if (f.chore == Chore::merge) return {"merged its worktree back"};
+    if (f.chore == Chore::after)
+      return {fmt::format("changed {} file{}", f.changes.size(), f.changes.size() == 1 ? "" : "s")};
+    if (f.place) return {"works in " + f.place->folder};
+    if (!f.kept.empty()) return {"rewound its files; what they held is kept as " + f.kept, State::returned};
+    return {f.snapshot.empty() ? fmt::format("done {}", describe(f.chore)) : "snapshot " + f.snapshot.substr(0, 12)};
+  }
+
+  Narration operator()(const fact::Reported& f) const {
+    std::string text = "reported";
+    if (f.report.verdict) text += fmt::format(" the verdict {}", name_of(*f.report.verdict));
+    if (f.report.score) text += fmt::format(" a score of {}", *f.report.score);
+    return {text};
+  }
+
+  Narration operator()(const fact::Measured& f) const {
+    return {f.usage.tokens ? fmt::format("used {} tokens", f.usage.tokens->total()) : "its usage is unknown"};
+  }
+
   Narration operator()(const fact::CheckStarted&) const { return {"checking: " + check(), State::running}; }
   Narration operator()(const fact::ApprovalAsked&) const { return {"waits for your approval", State::needs_you}; }
   Narration operator()(const fact::Stuck& f) const { return {f.reason, State::needs_you}; }
@@ -74,6 +121,8 @@ struct Narrator {
       case Cause::check_failed: return {"the check's output goes back to the agent"};
       case Cause::returned: return {"returned" + by() + note(), State::returned};
       case Cause::redo: return {"delivered again" + by() + note(), State::returned};
+      case Cause::replay: return {"replayed" + by() + note(), State::returned};
+      case Cause::conflict: return {"the conflict goes to the agent"};
       case Cause::fallback: return {"moves to its fallback agent", State::returned};
     }
     return {};
@@ -101,14 +150,14 @@ struct Narrator {
 
   Narration operator()(const fact::CheckEnded& f) const {
     if (f.passed) return {"the check passed"};
-    return {(entry.text ? "the check failed: " : "the check was ") + f.cause, State::returned};
+    return {(f.lost ? "the check was " : "the check failed: ") + f.cause, State::returned};
   }
 
   Narration operator()(const fact::Finished& f) const {
     if (f.state == State::failed) return {"failed: " + f.reason, f.state};
     if (f.skipped) return {"skipped" + by() + note(), f.state};
     if (f.state != State::done) return {std::string(label(f.state)) + by() + note(), f.state};
-    if (f.evidence == Evidence::approved) return {f.reason + by() + note(), f.state};
+
     return {stage ? "done: " + basis(flow, *stage) : "done", f.state};
   }
 };

@@ -37,7 +37,7 @@ void follow_delivery(Decision& d, size_t i, const Progress& progress) {
   if (progress.hold && progress.hold->why == agent::Wait::usage_limit && !d.flow.step(i).fallback.empty() &&
       !run.fell_back) {
     d.act(action::Withdraw{run.terminal, run.delivery});
-    d.queue(i, {.cause = Cause::fallback, .fresh = true});
+    d.record(i, fact::Queued{.cause = Cause::fallback, .fresh = true});
   }
 }
 
@@ -46,11 +46,12 @@ void follow_delivery(Decision& d, size_t i, const Progress& progress) {
 void decide(Decision& d, const input::Observed& input) {
   const auto terminal = d.flow.terminals.find(input.terminal);
   if (terminal == d.flow.terminals.end() || !terminal->second.alive) return;
+  if (input.ready && !terminal->second.used && !terminal->second.ready) d.record(fact::Ready{input.terminal});
   const auto i = d.flow.holder(input.terminal);
   if (!i) return;
   const StageRun& run = d.flow.stages[*i];
   const Progress& progress = input.progress;
-  if (run.phase == Phase::planned) {
+  if (!terminal->second.used) {
     const auto dialog = progress.hold && progress.hold->needs_person ? progress.hold : std::nullopt;
     if (dialog != run.hold) d.record(*i, fact::Held{dialog});
   } else if (progress.delivery != run.delivery) {
@@ -66,7 +67,7 @@ void decide(Decision& d, const input::TerminalEnded& input) {
   const auto terminal = d.flow.terminals.find(input.terminal);
   if (terminal == d.flow.terminals.end() || !terminal->second.alive) return;
   const auto i = d.flow.holder(input.terminal);
-  d.lose_terminal(input.terminal, input.cause);
+  d.lose_terminal(input.terminal, input.cause, input.closed);
   if (i && d.flow.stages[*i].phase == Phase::delivering) d.fail(*i, input.cause);
 }
 
@@ -88,16 +89,20 @@ void decide(Decision& d, const input::CheckEnded& input) {
   if (d.flow.is_shell(*i)) {
     d.fail(*i, fmt::format("the check `{}` failed: {}", check, input.cause));
   } else if (failures <= step.retries) {
-    d.queue(*i, {.cause = Cause::check_failed}, share(check_feedback(step.verify, input.cause, view(input.output))));
+    d.record(*i, fact::Queued{.cause = Cause::check_failed},
+             share(check_feedback(step.verify, input.cause, view(input.output))));
   } else {
     const std::string times = failures == 1 ? "" : fmt::format(" {} times", failures);
     d.record(*i, fact::Stuck{fmt::format("the check `{}` failed{}: {}", check, times, input.cause)});
   }
 }
 
-void decide(Decision& d, const input::DiffTaken& input) {
-  const auto i = d.flow.find(input.stage);
-  if (i && lacks_diff(d.flow, *i)) d.record(*i, fact::DiffTaken{}, input.diff);
+void decide(Decision& d, const input::ScreenKept& input) { d.record(fact::ScreenKept{input.terminal}, input.screen); }
+
+void decide(Decision& d, const input::Measured& input) {
+  if (d.flow.unmeasured.contains({input.stage, input.attempt})) {
+    d.record_about(input.stage, fact::Measured{input.attempt, input.usage});
+  }
 }
 
 void decide(Decision& d, const input::Stopped& input) {
@@ -122,7 +127,11 @@ void decide(Decision& d, const input::KeeperLost& /*input*/) {
   for (const size_t i : std::set(d.flow.active)) {
     const StageRun& run = d.flow.stages[i];
     if (run.stopping) d.record(i, fact::Stopped{});
-    if (run.phase == Phase::checking) d.record(i, fact::CheckEnded{.cause = "lost in a restart"});
+    if (run.phase == Phase::checking) d.record(i, fact::CheckEnded{.cause = "lost in a restart", .lost = true});
+    if (run.does(Chore::setup)) {
+      d.record(i, fact::ChoreDone{{.error = "lost in a restart"}, Chore::setup});
+      d.record(i, fact::Stuck{"Segue or the machine was restarted in the middle of its worktree's set-up"});
+    }
     // Even a delivery that the journal has only as intended may have been typed.
     if (run.phase == Phase::delivering) {
       d.record(i, fact::Stuck{fmt::format("Segue or the machine was restarted in the middle of its {}",
@@ -135,9 +144,7 @@ void decide(Decision& d, const input::KeeperLost& /*input*/) {
 void decide(Decision& d, const input::EnvironmentSupplied& /*input*/) {
   if (!d.flow.suspended) return;
   d.record(fact::Revived{});
-  for (const size_t i : d.flow.active) {
-    if (lacks_diff(d.flow, i)) d.act(action::TakeDiff{d.flow.stage(i).id});
-  }
+  for (Action& action : outstanding(d.flow)) d.act(std::move(action));
 }
 
 void decide(Decision& d, const input::Tick& /*input*/) {

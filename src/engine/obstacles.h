@@ -15,10 +15,18 @@ flow::Launch launch_of(const FlowState& flow, size_t stage);
 /// The terminal, alive or not, in which the stage would go on; empty if it gets a new one.
 std::string terminal_to_continue(const FlowState& flow, size_t stage);
 
+/// What a stage that is ready lacks a slot in. One that has failed, or waits for a person, takes none.
+enum class Crowding { none, fan_out, flow };
+Crowding crowding(const FlowState& flow, size_t stage);
+
 /// For a stage that is ready or queued.
 std::optional<std::string> delivery_obstacle(const FlowState& flow, size_t stage);
 
-/// For a stage whose check is due.
+/// For a stage whose check, or whose merge, is due.
 std::optional<std::string> check_obstacle(const FlowState& flow, size_t stage);
+std::optional<std::string> merge_obstacle(const FlowState& flow, size_t stage);
+
+/// Why what has been spent allows no more deliveries, if so.
+std::optional<std::string> budget_excess(const FlowState& flow);
 
 }  // namespace segue::engine

@@ -24,6 +24,9 @@ bool is_moving(const FlowState& flow);
 /// What a done stage's evidence rests on, such as "exit status 0; not checked".
 std::string basis(const FlowState& flow, size_t stage);
 
+/// Such as "making its worktree".
+std::string_view describe(Chore chore);
+
 /// Such as "OSC 7501".
 std::string_view describe(agent::Signal signal);
 

@@ -31,7 +31,8 @@ enum class Need {
   terminal,  // answer a dialog or a question in its terminal
   decision,  // call it done, skip it, deliver it again or return it with a note
   resume,    // `segue resume`, to give the flow its environment after a reboot
+  budget,    // `segue budget`, to raise or remove its cap
 };
-constexpr auto names(Need) { return std::array{"nothing", "approval", "terminal", "decision", "resume"}; }
+constexpr auto names(Need) { return std::array{"nothing", "approval", "terminal", "decision", "resume", "budget"}; }
 
 }  // namespace segue::engine

@@ -24,11 +24,12 @@ std::vector<std::string> ids_after(const flow::Plan& plan, size_t i) {
 }
 
 /// An edit may spell a started stage's place in other words, but not change it or its work.
-bool keeps(const FlowState& flow, size_t i, const flow::Plan& plan, size_t j) {
+bool keeps(const flow::Plan& old, size_t i, const flow::Plan& plan, size_t j) {
   flow::Stage stage = plan.flow.stages[j];
-  stage.after = flow.stage(i).after;
-  stage.alongside = flow.stage(i).alongside;
-  return stage == flow.stage(i) && ids_after(plan, j) == ids_after(*flow.plan, i);
+  stage.after = old.flow.stages[i].after;
+  stage.alongside = old.flow.stages[i].alongside;
+  stage.max_parallel = old.flow.stages[i].max_parallel;
+  return stage == old.flow.stages[i] && ids_after(plan, j) == ids_after(old, i);
 }
 
 void cancel(Decision& d, size_t i, const std::string& note) {
@@ -38,21 +39,21 @@ void cancel(Decision& d, size_t i, const std::string& note) {
 
 /// Stages that were cancelled before they started can run after all, now that `first` goes on.
 void restore_after(Decision& d, size_t first) {
-  for (std::vector<size_t> next = d.flow.dependents[first]; !next.empty();) {
-    const size_t i = next.back();
-    next.pop_back();
-    if (!d.flow.stages[i].is(State::cancelled) || d.flow.stages[i].attempts > 0) continue;
-    d.record(i, fact::Restored{});
-    next.insert(next.end(), d.flow.dependents[i].begin(), d.flow.dependents[i].end());
+  for (const size_t i : descendants(d.flow, first)) {
+    if (d.flow.stages[i].is(State::cancelled) && d.flow.stages[i].attempts.empty()) d.record(i, fact::Restored{});
   }
 }
 
 /// Why the stage cannot take this verdict now, if it cannot.
 std::optional<std::string_view> objection(const FlowState& flow, size_t i, Verdict verdict) {
   const StageRun& run = flow.stages[i];
-  const bool has_result = run.phase == Phase::approval || (run.phase == Phase::stuck && run.check_passed.has_value());
-  const bool waits = run.attempts > 0 && standing(flow, i).state == State::needs_you;
+  const bool has_result =
+      run.phase == Phase::approval || (run.phase == Phase::stuck && run.reached == agent::Reached::ended);
+  const bool waits = !run.attempts.empty() && standing(flow, i).state == State::needs_you;
   const bool in_dialog = run.hold && run.hold->why == agent::Wait::dialog;
+  const bool gathers = flow.is_join(i) && flow.growth.items.contains(flow.stage(i).id);
+  if (gathers && verdict != Verdict::skip && verdict != Verdict::cancel)
+    return "and only gathers its branches; name one of those";
   const auto unless = [](bool allowed, std::string_view why) { return allowed ? std::nullopt : std::optional(why); };
   switch (verdict) {
     case Verdict::approve: return unless(has_result, "not waiting for approval");
@@ -82,20 +83,32 @@ void abandon(Decision& d, size_t i) {
 void decide(Decision& d, const input::Create& input) {
   d.record(fact::Created{input.project, input.folder});
   d.record(fact::Planned{input.plan});
-  if (input.start) decide(d, input::Start{input.base});
+  if (input.start) decide(d, *input.start);
 }
 
 void check_edit(const FlowState& flow, const flow::Plan& plan) {
+  const flow::Plan& old = *flow.authored;
   std::unordered_map<std::string_view, size_t> places;
-  for (size_t j = 0; j < plan.steps.size(); ++j) places[plan.flow.stages[j].id] = j;
-  for (size_t i = 0; i < flow.stages.size(); ++i) {
-    if (flow.stages[i].phase == Phase::planned || (flow.stages[i].attempts == 0 && !flow.active.contains(i))) continue;
-    const auto place = places.find(flow.stage(i).id);
-    if (place == places.end() || !keeps(flow, i, plan, place->second)) {
+  for (size_t j = 0; j < plan.steps.size(); ++j) {
+    const std::string& id = plan.flow.stages[j].id;
+    if (const auto i = flow.find(id); i && !flow.step(*i).parent.empty())
+      throw UserError(fmt::format("the flow already has a stage {}", id));
+    places[id] = j;
+  }
+  for (size_t i = 0; i < old.steps.size(); ++i) {
+    const std::string& id = old.flow.stages[i].id;
+    const size_t now = flow.index.at(id);
+    const bool has_started = !flow.stages[now].attempts.empty() || flow.active.contains(now) ||
+                             flow.stages[now].is(State::done) || flow.growth.items.contains(id);
+    const auto place = places.find(id);
+    if (has_started && (place == places.end() || !keeps(old, i, plan, place->second))) {
       throw UserError(
-          fmt::format("stage {} has started, so it and what it waited for stay as they are; add a stage after it",
-                      flow.stage(i).id));
+          fmt::format("stage {} has started, so it and what it waited for stay as they are; add a stage after it", id));
     }
+  }
+  if (flow.started && (plan.flow.worktree != old.flow.worktree || plan.flow.repositories != old.flow.repositories ||
+                       plan.flow.copy != old.flow.copy)) {
+    throw UserError("a flow that has started keeps its worktree, copy and repositories");
   }
 }
 
@@ -103,12 +116,11 @@ void decide(Decision& d, const input::Edit& input) {
   check_edit(d.flow, *input.plan);
   d.record_about(input.stage, fact::Planned{input.plan, input.change});
   d.drop_author();
-  for (const auto& [id, terminal] : d.flow.terminals) {
+  for (const std::string& id : std::set(d.flow.scouts)) {
+    const TerminalRun& terminal = d.flow.terminals.at(id);
     const auto i = d.flow.find(terminal.stage);
-    const bool suits = i && d.flow.step(*i).launch == terminal.launch && !d.flow.step(*i).continues;
-    if (!terminal.alive || terminal.used || suits) continue;
-    d.lose_terminal(id, "its stage was changed");
-    d.act(action::CloseTerminal{id});
+    if (!i || d.flow.step(*i).launch != terminal.launch || d.flow.step(*i).continues)
+      d.close_terminal(id, "its stage was changed");
   }
   if (d.flow.started && !d.flow.ended && !d.flow.suspended) open_ahead(d);
 }
@@ -116,7 +128,7 @@ void decide(Decision& d, const input::Edit& input) {
 void decide(Decision& d, const input::Start& input) {
   if (d.flow.started) throw UserError(fmt::format("flow {} has already started", d.flow.id));
   if (d.flow.stages.empty()) throw UserError(fmt::format("flow {} has no stages; add one first", d.flow.id));
-  d.record(fact::Started{input.base});
+  d.record(fact::Started{input.base, input.place});
   d.drop_author();
   open_ahead(d);
 }
@@ -146,6 +158,11 @@ void decide(Decision& d, const input::Archive& input) {
   if (d.flow.archived != input.archived) d.record(fact::Archived{input.archived});
 }
 
+void decide(Decision& d, const input::Tidied& input) {
+  if (!d.flow.ended) throw UserError(fmt::format("flow {} has not ended", d.flow.id));
+  d.record(fact::Tidied{input.result});
+}
+
 void decide(Decision& d, const input::Steer& input) {
   const size_t i = flow::stage_index(d.flow.plan->flow, input.stage);
   if (!d.flow.started) require_running(d.flow);
@@ -158,6 +175,9 @@ void decide(Decision& d, const input::Steer& input) {
     throw UserError("a returned stage needs a note that says what to change: add -m NOTE");
   }
   if (input.verdict == Verdict::cancel) {
+    for (const size_t branch : d.flow.is_join(i) ? d.flow.branches(i) : std::vector<size_t>{}) {
+      if (d.flow.stages[branch].phase != Phase::finished) cancel(d, branch, input.note);
+    }
     return run.phase == Phase::finished ? d.stop(i, /*terminal=*/true) : cancel(d, i, input.note);
   }
   // A command that is called done runs on, as a service.
@@ -165,16 +185,11 @@ void decide(Decision& d, const input::Steer& input) {
                        run.reached >= agent::Reached::written;
   if (!runs_on && input.verdict != Verdict::approve) abandon(d, i);
   switch (input.verdict) {
-    case Verdict::send_back: return d.queue(i, {.cause = Cause::returned}, note);
+    case Verdict::send_back: return d.record(i, fact::Queued{.cause = Cause::returned}, note);
     case Verdict::reject: return d.record(i, fact::Finished{.state = State::rejected, .reason = input.note}, note);
-    case Verdict::redo: d.queue(i, {.cause = Cause::redo, .fresh = input.fresh}, note); break;
+    case Verdict::redo: d.record(i, fact::Queued{.cause = Cause::redo, .fresh = input.fresh}, note); break;
     case Verdict::skip: d.record(i, fact::Finished{.skipped = true}, note); break;
-    default:
-      d.record(i,
-               fact::Finished{.evidence = Evidence::approved,
-                              .reason = input.verdict == Verdict::done ? "called done" : "approved",
-                              .still_running = runs_on},
-               note);
+    default: d.record(i, fact::Accepted{input.verdict == Verdict::approve, runs_on}, note);
   }
   restore_after(d, i);
 }

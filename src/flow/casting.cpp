@@ -80,6 +80,7 @@ void Casting::cast(size_t index, Step& step) {
     layers[Level::role] = found.choice;
     launch.prompt = trim(found.prompt);
     step.wants_diff = found.wants_diff;
+    step.routes = found.routes;
   }
   if (!defaults().rules.empty()) launch.prompt += (launch.prompt.empty() ? "" : "\n\n") + defaults().rules;
 
@@ -120,6 +121,7 @@ void Casting::cast_as(size_t index, Step& step, const Step& host) {
   }
   step.launch = host.launch;
   step.wants_diff = host.wants_diff;
+  step.routes = host.routes;
   step.fallback = fallback(index, {{stage.choice, {.fallback = host.fallback}}}, step.launch);
 }
 

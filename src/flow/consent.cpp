@@ -19,6 +19,7 @@ void add_own_commands(const Flow& flow, std::vector<ProjectCommand>& commands) {
     add(fmt::format("stage '{}'", stage.id), stage.run);
     add(fmt::format("the check in stage '{}'", stage.id), stage.verify);
   }
+  add("the set-up", flow.setup);
   add("the close", flow.on_close.run);
   if (commands.size() == first) return;
   // A default can change what a command does as much as the command's own text can.

@@ -81,13 +81,16 @@ std::string describe_done(const Plan& plan, size_t index) {
   } else if (stage.uses_check) {
     parts.emplace_back("the project's check passes");
   }
+  if (!stage.returns_to.empty()) parts.push_back("its verdict does not return the work to " + stage.returns_to);
+  if (stage.verifier) parts.emplace_back("it gives a score");
   if (stage.approval) parts.emplace_back("you approve");
-  return join(parts, ", ");
+  if (step.own_worktree) parts.emplace_back("its worktree merges back");
+  return (stage.for_each ? "in each branch, " : "") + join(parts, ", ");
 }
 
 std::string describe_terminal(const Plan& plan, size_t index) {
   const std::optional<size_t> host = plan.steps[index].continues;
-  if (!host) return "new terminal";
+  if (!host) return plan.flow.stages[index].for_each ? "a new terminal for each item" : "new terminal";
   const Stage& before = plan.flow.stages[*host];
   const bool may_be_held = plan.flow.stages[index].terminal.empty() && !before.run.empty() && !before.until.empty();
   return "same terminal as " + before.id + (may_be_held ? " if its command has ended" : "");

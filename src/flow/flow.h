@@ -35,6 +35,19 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
+/// Where a fan-out's items come from. With neither a file nor a stage, it is the list.
+struct ForEach {
+  std::vector<std::string> items;
+  std::string file;
+  std::string stage;
+
+  bool operator==(const ForEach&) const = default;
+};
+
+/// Who mends a conflict when a stage's worktree is merged back.
+enum class OnConflict { ask, agent };
+constexpr auto names(OnConflict) { return std::array{"ask", "agent"}; }
+
 struct Stage {
   std::string id;
   std::string instruction;  // exactly one of instruction and run is set
@@ -52,6 +65,13 @@ struct Stage {
   bool require_report = false;
   bool closes = false;  // the flow's on_close happens when this stage is done, not at the end
   std::optional<Duration> timeout;
+  std::optional<ForEach> for_each;
+  std::optional<int> max_parallel;  // of its branches
+  std::optional<bool> worktree;
+  OnConflict on_conflict = OnConflict::ask;
+  std::string returns_to;  // the earlier stage that its verdict can send the work back to
+  int max_returns = 2;
+  bool verifier = false;
 
   bool operator==(const Stage&) const = default;
 };
@@ -74,6 +94,15 @@ struct Flow {
   Params params;  // with their defaults; one with an empty default must be given a value
   std::vector<Stage> stages;
   OnClose on_close;
+  std::optional<int> max_parallel;
+  bool worktree = false;
+  std::string setup;                      // a command for each new worktree
+  std::vector<std::string> copy;          // files for each new worktree, which are never snapshotted or merged
+  std::vector<std::string> repositories;  // others that the flow works in, beside its own
+  std::vector<std::string> team;          // the roles that work can be handed to
+  int max_handoffs = 20;
+  std::optional<int> max_tokens;
+  std::optional<double> max_cost;  // in US dollars
 
   bool operator==(const Flow&) const = default;
 };

@@ -31,14 +31,18 @@ void write_given(Json& json, const char* key, const Field& field, const Field& u
 
 SEGUE_LASTING_JSON(AgentChoice, agent, role, model, effort, permissions, fallback)
 SEGUE_LASTING_JSON(Source, project, flow, stage)
+SEGUE_LASTING_JSON(ForEach, items, file, stage)
 SEGUE_LASTING_JSON(Stage, id, instruction, run, choice, after, alongside, waits_for, terminal, until, verify,
-                   uses_check, retries, approval, require_report, closes, timeout)
+                   uses_check, retries, approval, require_report, closes, timeout, for_each, max_parallel, worktree,
+                   on_conflict, returns_to, max_returns, verifier)
 SEGUE_LASTING_JSON(OnClose, notify, run, flow)
-SEGUE_LASTING_JSON(Flow, name, description, choice, params, stages, on_close)
+SEGUE_LASTING_JSON(Flow, name, description, choice, params, stages, on_close, max_parallel, worktree, setup, copy,
+                   repositories, team, max_handoffs, max_tokens, max_cost)
 SEGUE_LASTING_JSON(Launch, agent, role, prompt, model, effort, permissions)
-SEGUE_LASTING_JSON(Step, launch, fallback, after, mentions, continues, verify, retries, wants_diff)
-SEGUE_LASTING_JSON(Plan, flow, params, steps, chained)
-SEGUE_LASTING_JSON(Role, description, prompt, choice, wants_diff)
+SEGUE_LASTING_JSON(Step, launch, fallback, after, mentions, continues, verify, retries, wants_diff, routes,
+                   own_worktree, lists_items)
+SEGUE_LASTING_JSON(Plan, flow, params, steps, team, chained)
+SEGUE_LASTING_JSON(Role, description, prompt, choice, wants_diff, routes)
 SEGUE_LASTING_JSON(Settings, choice, check, notify, prefix, scrollback, stall, verify_timeout, retention, allow_full,
                    theme, ascii)
 

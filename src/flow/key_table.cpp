@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
 
 #include "base/text.h"
 #include "flow/limits.h"
@@ -78,8 +81,55 @@ Source read_source(const TomlValue& value) {
   return {text.substr(0, first), text.substr(first + 1, last - first - 1), text.substr(last + 1)};
 }
 
-auto read_count(int most) {
-  return [most](const TomlValue& value) { return value.integer(0, most); };
+auto read_count(int most, int least = 0) {
+  return [=](const TomlValue& value) { return value.integer(least, most); };
+}
+
+double read_dollars(const TomlValue& value) {
+  std::string_view text = trim(value.scalar());
+  if (text.starts_with('$')) text.remove_prefix(1);
+  double dollars = 0;
+  if (std::from_chars(text.begin(), text.end(), dollars).ptr != text.end() || !(dollars > 0) ||
+      !std::isfinite(dollars)) {
+    value.fail(fmt::format("'{}' must be a number of US dollars above 0, such as 2.50", value.key()));
+  }
+  return dollars;
+}
+
+/// Paths may hold spaces, so as typed text they are split at commas alone.
+std::vector<std::string> read_paths(const TomlValue& value) {
+  std::vector<std::string> paths;
+  if (value.kind() == TomlValue::Kind::typed) {
+    for (const std::string_view part : split(value.text(), ','))
+      paths.push_back(read_line(TomlValue::typed(value.key(), part)));
+  } else {
+    for (const TomlValue& item : value.items()) paths.push_back(read_line(item));
+  }
+  std::erase(paths, "");
+  return paths;
+}
+
+/// As typed text it is TOML, or else items with commas between them.
+ForEach read_for_each(const TomlValue& value) {
+  if (value.kind() == TomlValue::Kind::typed) {
+    const bool is_toml = value.text().find_first_of("[{") == 0;
+    return is_toml ? read_for_each(parse_toml("for_each = " + value.text(), "for_each").at("for_each"))
+                   : ForEach{read_paths(value)};
+  }
+  ForEach source;
+  if (value.kind() == TomlValue::Kind::list) {
+    for (const TomlValue& item : value.items()) source.items.push_back(checked(item, item.scalar(), max_param_size));
+    return source;
+  }
+  if (value.kind() != TomlValue::Kind::table || value.entries().size() != 1) {
+    value.fail(R"('for_each' is a list such as ["a", "b"], or { file = "list.txt" }, or { stage = "ID" })");
+  }
+  value.allow_only({"file", "stage"});
+  const TomlValue& only = value.entries().front();
+  std::string& name = only.key() == "file" ? source.file : source.stage;
+  name = read_line(only);
+  if (name.empty()) only.fail(fmt::format("'{}' cannot be empty", only.key()));
+  return source;
 }
 
 // Writers, by the field's type.
@@ -87,6 +137,7 @@ auto read_count(int most) {
 Written written(const std::string& text) { return {text, toml_string(text)}; }
 Written written(bool set) { return {set ? "true" : "false", set ? "true" : "false"}; }
 Written written(int number) { return {std::to_string(number), std::to_string(number)}; }
+Written written(double number) { return {fmt::format("{}", number), fmt::format("{}", number)}; }
 Written written(Duration length) { return written(exact_duration(length)); }
 
 template <NamedEnum E>
@@ -104,6 +155,13 @@ Written written(const Source& source) {
   return {fmt::format("{}:{}:{}", source.project, source.flow, source.stage),
           fmt::format("{{ project = {}, flow = {}, stage = {} }}", toml_string(source.project),
                       toml_string(source.flow), toml_string(source.stage))};
+}
+
+Written written(const ForEach& source) {
+  std::string toml = written(source.items).toml;
+  if (!source.file.empty()) toml = fmt::format("{{ file = {} }}", toml_string(source.file));
+  if (!source.stage.empty()) toml = fmt::format("{{ stage = {} }}", toml_string(source.stage));
+  return {toml, toml};
 }
 
 template <class Field>
@@ -195,6 +253,17 @@ const KeyTable<Stage>& key_table() {
           flag_key("approval", "Wait for a person to approve", &Stage::approval),
           key({"timeout", "The longest it may work, such as 20m"}, &Stage::timeout, &TomlValue::duration),
           flag_key("closes", "The flow closes when this stage is done", &Stage::closes),
+          key({"for_each", "One branch for each item: a, b, c or { file = \"F\" } or { stage = \"ID\" }"},
+              &Stage::for_each, read_for_each),
+          key({"max_parallel", "How many of its branches run at once"}, &Stage::max_parallel,
+              read_count(max_running, 1)),
+          key({"worktree", "Work in a git worktree of its own, and merge back", choice, {"true", "false"}},
+              &Stage::worktree, &TomlValue::boolean),
+          choice_key<OnConflict>("on_conflict", "Who mends a conflict in that merge", &Stage::on_conflict),
+          key({"returns_to", "An earlier stage that its verdict can return the work to"}, &Stage::returns_to,
+              read_line),
+          key({"max_returns", "How often it can do so"}, &Stage::max_returns, read_count(max_retries)),
+          flag_key("verifier", "It scores how complete the work is, and can propose stages", &Stage::verifier),
       });
   return table;
 }
@@ -206,7 +275,18 @@ const KeyTable<Flow>& key_table() {
           key({"name", "The flow's name"}, &Flow::name, read_line),
           key({"description", "What it is for"}, &Flow::description, read_text),
       },
-      {});
+      {
+          key({"max_parallel", "How many stages run at once"}, &Flow::max_parallel, read_count(max_running, 1)),
+          flag_key("worktree", "Work in a git worktree, until `segue finish`", &Flow::worktree),
+          key({"setup", "A command to run in each new worktree"}, &Flow::setup, read_text),
+          key({"copy", "Files to copy into each new worktree, such as .env"}, &Flow::copy, read_paths),
+          key({"repositories", "Other repositories that it works in"}, &Flow::repositories, read_paths),
+          key({"team", "The roles that work can be handed to"}, &Flow::team, &TomlValue::texts),
+          key({"max_handoffs", "How many stages hand-offs can add"}, &Flow::max_handoffs, read_count(max_running)),
+          key({"max_tokens", "Deliver nothing more after this many tokens"}, &Flow::max_tokens,
+              read_count(std::numeric_limits<int>::max(), 1)),
+          key({"max_cost", "Deliver nothing more after this many US dollars"}, &Flow::max_cost, read_dollars),
+      });
   return table;
 }
 
@@ -226,6 +306,7 @@ const KeyTable<Role>& key_table() {
       {key({"description", "What it is for"}, &Role::description, read_text)},
       {
           flag_key("diff", "Its stages are handed the flow's changes", &Role::wants_diff),
+          key({"routes", "The roles that it may hand work to"}, &Role::routes, &TomlValue::texts),
           key({"prompt", "What the agent is told before its first instruction", paragraph}, &Role::prompt, read_prompt),
       });
   return table;

@@ -21,6 +21,8 @@ struct Agents {
   std::string preferred;           // for a stage with no agent named anywhere; empty if none is installed
   /// Throws UserError if a known agent cannot be started so. Called once for each distinct launch; may be empty.
   std::function<void(const Launch&)> check;
+  /// Throws UserError if a launch's tokens, or with `cost` its cost, cannot be measured; may be empty.
+  std::function<void(const Launch&, bool cost)> check_usage;
 };
 
 /// No role, routine or flow has the name, as against one whose file is broken.

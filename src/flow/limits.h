@@ -16,5 +16,6 @@ inline constexpr size_t max_params = 256;
 inline constexpr size_t max_param_size = 100 << 10;  // Linux allows 128 KiB for one environment variable
 inline constexpr size_t max_name_size = 128;         // an id, or the name of a param, role or routine
 inline constexpr int max_retries = 100;
+inline constexpr int max_running = 1000;  // stages of one flow at once
 
 }  // namespace segue::flow

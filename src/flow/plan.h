@@ -14,6 +14,9 @@ namespace segue::flow {
 /// The profile that `run` stages use.
 inline constexpr std::string_view shell_agent = "shell";
 
+/// The role of a stage that a verifier proposes, if it names none.
+inline constexpr auto default_proposal_role = "implementer";
+
 /// How a terminal's program is started. Stages can share a terminal by default only if theirs are equal.
 struct Launch {
   std::string agent;
@@ -37,16 +40,25 @@ struct Step {
   std::optional<size_t> continues;
   std::string verify;  // with the project's check filled in
   int retries = 0;
-  bool wants_diff = false;  // its role is handed the flow's changes
+  bool wants_diff = false;          // its role is handed the flow's changes
+  std::vector<std::string> routes;  // the roles that its own may hand work to
+  bool own_worktree = false;        // in git
+  bool lists_items = false;         // a later stage fans out over its output
+
+  // Of a stage that the flow gained as it ran:
+  std::string parent;               // the stage that it is a branch of, or that handed it on
+  std::optional<std::string> item;  // of a branch
+  bool item_is_quoted = false;      // it is an earlier stage's words
 
   bool operator==(const Step&) const = default;
 };
 
 struct Plan {
-  Flow flow;                // every stage has its id
-  Params params;            // the defaults, overridden by --set
-  std::vector<Step> steps;  // one for each of flow.stages
-  bool chained = false;     // another flow started it, so its `result` param is quoted material
+  Flow flow;                         // every stage has its id
+  Params params;                     // the defaults, overridden by --set
+  std::vector<Step> steps;           // one for each of flow.stages
+  std::map<std::string, Step> team;  // by role: the step of a stage that is handed to it
+  bool chained = false;              // another flow started it, so its `result` param is quoted material
 
   bool operator==(const Plan&) const = default;
 };

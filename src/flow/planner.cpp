@@ -13,6 +13,7 @@
 #include "flow/project.h"
 #include "flow/references.h"
 #include "flow/spelling.h"
+#include "flow/teamwork.h"
 #include "flow/template.h"
 
 namespace segue::flow {
@@ -41,8 +42,11 @@ void check_stage(const Outline& outline, size_t index) {
   if (trim(stage.instruction).empty() && trim(stage.run).empty()) {
     outline.fail({index}, "a stage needs an 'instruction' for an agent, or a 'run' with commands");
   }
-  if (stage.run.empty() || (stage.choice == AgentChoice{} && !stage.require_report)) return;
-  for (const std::string_view key : {"agent", "role", "model", "effort", "permissions", "fallback", "report"}) {
+  if (stage.run.empty() ||
+      (stage.choice == AgentChoice{} && !stage.require_report && !stage.verifier && stage.returns_to.empty()))
+    return;
+  for (const std::string_view key :
+       {"agent", "role", "model", "effort", "permissions", "fallback", "report", "verifier", "returns_to"}) {
     if (get_key(stage, key).empty() || (key == "agent" && stage.choice.agent == shell_agent)) continue;
     outline.fail({index, key},
                  fmt::format("'{}' is for an agent, and 'run' goes to a shell; remove it, or change 'run' "
@@ -103,6 +107,7 @@ class Planner {
 
     Casting casting(outline_, library_, trusted, options_.preview);
     for (const size_t i : order) cast(casting, i);
+    place_stages(outline_, steps_);
     share_terminals();
     return std::move(steps_);
   }
@@ -153,6 +158,12 @@ class Planner {
       mention(references.in_command(stage.run, {i, "run"}));
       mention(references.in_command(stage.verify, {i, "verify"}));
       sort_unique(step.mentions);
+      if (stage.for_each && !stage.for_each->stage.empty()) {
+        reliances.push_back({outline_.index_of(stage.for_each->stage, {i, "for_each"}), {i, "for_each"}});
+        steps_[reliances.back().earlier].lists_items = true;
+      }
+      if (!stage.returns_to.empty())
+        reliances.push_back({outline_.index_of(stage.returns_to, {i, "returns_to"}), {i, "returns_to"}});
       if (stage.terminal.empty() || stage.terminal == new_terminal) continue;
       step.continues = outline_.index_of(stage.terminal, {i, "terminal"});
       reliances.push_back({*step.continues, {i, "terminal"}});
@@ -173,6 +184,7 @@ class Planner {
     step.launch = old->launch;
     step.fallback = old->fallback;
     step.wants_diff = old->wants_diff;
+    step.routes = old->routes;
   }
 
   /// Of the stages that directly follow one, a single one gets its terminal: any that names it, or else the first.
@@ -189,7 +201,9 @@ class Planner {
       if (!outline_[i].terminal.empty() || step.after.size() != 1) continue;
       const size_t host = step.after.front();
       const bool unclaimed = std::ranges::all_of(heirs[host], [&](size_t heir) { return waits_for(heir, i); });
-      if (!unclaimed || step.launch != steps_[host].launch) continue;
+      if (!unclaimed || step.launch != steps_[host].launch || is_apart(outline_, steps_, i) ||
+          is_apart(outline_, steps_, host))
+        continue;
       step.continues = host;
       heirs[host].push_back(i);
     }
@@ -224,8 +238,11 @@ Plan plan_flow(const LoadedFlow& loaded, const PlanOptions& options, const Libra
   const Outline outline(plan.flow, loaded.source ? &*loaded.source : nullptr);
   if (!loaded.source) check_unread_keys(outline);
   for (size_t i = 0; i < outline.size(); ++i) check_stage(outline, i);
+  check_teamwork(outline);
   plan.params = resolve_params(outline, options);
   plan.steps = Planner(outline, options, library, earlier).plan(plan.params, loaded.scope == Scope::user);
+  plan.team = cast_team(outline, library, earlier, options.preview);
+  check_budget(outline, plan, library);
   if (!options.folder.empty() && !plan.flow.on_close.flow.empty()) check_next_flow(outline, library, options.folder);
   return plan;
 }

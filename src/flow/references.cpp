@@ -11,6 +11,10 @@ namespace {
 
 using enum Placeholder::Kind;
 
+bool is_item(const Outline& outline, const Placeholder& placeholder, const Spot& spot) {
+  return placeholder.kind == param && placeholder.name == item_name && spot.stage && outline[*spot.stage].for_each;
+}
+
 std::string how_to_escape(const Placeholder& placeholder) {
   return fmt::format("For the braces themselves, write {{{{{}}}}}", placeholder.whole);
 }
@@ -47,7 +51,9 @@ std::vector<Reliance> References::in_instruction(std::string_view text, Spot spo
       outline_.fail(spot, fmt::format("{} is neither {{{{PARAM}}}} nor {{{{stages.ID.output}}}}. {}", placeholder.whole,
                                       how_to_escape(placeholder)));
     }
-    if (placeholder.kind == param && !params_.contains(placeholder.name)) {
+    if (placeholder.kind == param && !params_.contains(placeholder.name) && !is_item(outline_, placeholder, spot)) {
+      if (placeholder.name == item_name)
+        outline_.fail(spot, "{{item}} has a value only in a stage with 'for_each'. " + how_to_escape(placeholder));
       const auto near = nearest(placeholder.name, param_names(params_));
       const std::string fix = near ? fmt::format("did you mean '{}'?", *near) : "add it to [params].";
       outline_.fail(spot, fmt::format("unknown param '{}'; {} {}", placeholder.name, fix, how_to_escape(placeholder)));
@@ -85,6 +91,7 @@ void References::refuse_placeholders(std::string_view command, Spot spot) const 
     if (placeholder.kind == param && params_.contains(placeholder.name)) {
       instead = "\"$" + param_variable(placeholder.name) + '"';
     }
+    if (is_item(outline_, placeholder, spot)) instead = "\"$SEGUE_ITEM\"";
     if (instead.empty()) continue;
     spot.part = placeholder.whole;
     outline_.fail(spot, fmt::format("{} is not expanded in a command, where a value could become code; use {}",

@@ -31,8 +31,9 @@ struct Settings {
 struct Role {
   std::string description;
   std::string prompt;
-  AgentChoice choice;       // with no role
-  bool wants_diff = false;  // `diff = true`: its stages are handed the flow's changes
+  AgentChoice choice;               // with no role
+  bool wants_diff = false;          // `diff = true`: its stages are handed the flow's changes
+  std::vector<std::string> routes;  // the roles that it may hand work to
 
   bool operator==(const Role&) const = default;
 };

@@ -14,8 +14,10 @@
 namespace segue::flow {
 
 std::string render_instruction(const Plan& plan, size_t index, const std::function<std::string(size_t)>& output_of) {
+  const Step& step = plan.steps[index];
+  if (!step.parent.empty() && !step.item) return plan.flow.stages[index].instruction;  // an agent wrote it
   std::map<std::string_view, size_t> mentioned;
-  for (const size_t stage : plan.steps[index].mentions) mentioned[plan.flow.stages[stage].id] = stage;
+  for (const size_t stage : step.mentions) mentioned[plan.flow.stages[stage].id] = stage;
 
   std::string_view rest = plan.flow.stages[index].instruction;
   std::string text;
@@ -34,6 +36,8 @@ std::string render_instruction(const Plan& plan, size_t index, const std::functi
       text += name;
     } else if (placeholder.kind == Placeholder::Kind::output) {
       add_quoted("stage " + name, output_of(mentioned.at(name)));
+    } else if (step.item && name == item_name) {
+      step.item_is_quoted ? add_quoted("an earlier stage's list", *step.item) : void(text += *step.item);
     } else if (plan.chained && name == result_param) {
       add_quoted("the flow before this one", plan.params.at(name));
     } else {

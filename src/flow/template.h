@@ -14,6 +14,9 @@ namespace segue::flow {
 /// The param that holds the result of the flow that started this one.
 inline constexpr std::string_view result_param = "result";
 
+/// In a branch of a fan-out, {{item}} and $SEGUE_ITEM hold its item.
+inline constexpr std::string_view item_name = "item";
+
 /// A stage's instruction, with each {{...}} expanded once. `output_of` gives the output of a stage by its index.
 std::string render_instruction(const Plan& plan, size_t index, const std::function<std::string(size_t)>& output_of);
 

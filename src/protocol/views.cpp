@@ -1,18 +1,25 @@
 #include "protocol/views.h"
 
-#include "base/json.h"
+#include <fmt/core.h>
+
+#include "engine/shared_json.h"
 
 namespace segue::protocol {
 
-#define STAGE_FIELDS                                                                                           \
-  id, position, state, reason, need, evidence, basis, terminal, attempts, output, skipped, agent, model, role, \
-      summary, after, wave, starts, done_when, continues, approval, started, ended, latest, latest_at
+SEGUE_JSON(SpendingView, tokens, cost, estimated, partial, attempts, max_tokens, max_cost)
+SEGUE_JSON(AttemptView, cause, terminal, started, ended, delivered, usage)
+
+#define STAGE_FIELDS                                                                                                   \
+  id, position, state, reason, need, evidence, basis, terminal, attempts, output, skipped, agent, model, role,         \
+      summary, after, wave, starts, done_when, continues, approval, started, ended, latest, latest_at, stale, warning, \
+      spending, parent, item, returns_to, worktree, files_changed, score
 #define FLOW_FIELDS id, name, project, state, paused, archived, stages_total, stages_done, created, updated
 
 SEGUE_JSON(StageView, STAGE_FIELDS)
-SEGUE_JSON(StageDetail, STAGE_FIELDS, keys, delivered, check_output)
+SEGUE_JSON(StageDetail, STAGE_FIELDS, keys, delivered, check_output, history, changes, claims, shared_with, attached,
+           proposals)
 SEGUE_JSON(FlowSummary, FLOW_FIELDS)
-SEGUE_JSON(FlowView, FLOW_FIELDS, reason, need, folder, revision, whole, stages)
+SEGUE_JSON(FlowView, FLOW_FIELDS, reason, need, folder, worktree, spending, revision, whole, stages)
 SEGUE_JSON(FlowText, toml, keys)
 SEGUE_JSON(LogLine, seq, time, stage, event, text, by)
 SEGUE_JSON(TerminalView, id, project, agent, command, title, state, reason, exit_status, pid, columns, rows, flow,
@@ -26,6 +33,44 @@ SEGUE_JSON(Explanation, flow, stage, state, reason, basis, delivery, terminal, a
            waiting_for, remedy)
 SEGUE_JSON(ServerView, pid, pids, version, terminals, commits, commit_microseconds, sync_microseconds, store_failure)
 SEGUE_JSON(Event, flows, flow_list, terminals, inbox, library, notices)
+
+std::string describe(const SpendingView& spending) {
+  if (spending.attempts == 0) return "";
+  if (!spending.tokens && !spending.cost) return "usage unknown";
+  std::string tokens = spending.tokens ? std::to_string(*spending.tokens) : "unknown";
+  for (size_t digits = tokens.size(); spending.tokens && digits > 3;) tokens.insert(digits -= 3, ",");
+  const std::string cost =
+      spending.cost ? fmt::format("{}${:.2f}", spending.estimated ? "about " : "", *spending.cost) : "cost unknown";
+  return fmt::format("{}{} tokens, {}", spending.partial ? "at least " : "", tokens, cost);
+}
+
+std::string describe_budget(const SpendingView& spending) {
+  std::string text = describe(spending);
+  const auto add_meter = [&](double used, double cap, const std::string& of) {
+    constexpr size_t width = 10;
+    const auto full = static_cast<size_t>(std::min(used / cap, 1.0) * width);
+    text += fmt::format("{}[{}{}] {:.0f}% of {}", text.empty() ? "" : "  ", std::string(full, '#'),
+                        std::string(width - full, '.'), used / cap * 100, of);
+  };
+  if (const auto cap = spending.max_tokens)
+    add_meter(static_cast<double>(spending.tokens.value_or(0)), *cap, fmt::format("{} tokens", *cap));
+  if (const auto cap = spending.max_cost) add_meter(spending.cost.value_or(0), *cap, fmt::format("${:.2f}", *cap));
+  return text;
+}
+
+std::string describe_files(const StageDetail& stage) {
+  std::string text;
+  for (const engine::FileChange& file : stage.changes) {
+    text += fmt::format("{:<11}{}{}\n", name_of(file.change), file.path,
+                        file.claimed ? "  (claim verified)" : "  (not claimed)");
+  }
+  for (const engine::Claim& claim : stage.claims) {
+    if (claim.finding != engine::Finding::verified)
+      text += fmt::format("{:<11}{}  (claimed)\n", name_of(claim.finding), claim.path);
+  }
+  if (text.empty() || stage.shared_with.empty()) return text;
+  return text + fmt::format("The attribution is shared with {}, in the same folder.\n", join(stage.shared_with, ", "));
+}
 
 template <class View>
 std::string to_json_text(const View& view) {

@@ -8,7 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "agent/usage.h"
 #include "base/time.h"
+#include "engine/chores.h"
 #include "engine/states.h"
 
 namespace segue::protocol {
@@ -17,6 +19,32 @@ using engine::Evidence;
 using engine::Need;
 using engine::State;
 using Keys = std::map<std::string, std::string>;
+
+/// What has been measured. A figure that is not known is empty, and one that some attempts lack is `partial`.
+struct SpendingView {
+  std::optional<int64_t> tokens;
+  std::optional<double> cost;  // in US dollars
+  bool estimated = false;      // some of the cost comes from the price table
+  bool partial = false;
+  size_t attempts = 0;
+  std::optional<int> max_tokens;  // of a flow
+  std::optional<double> max_cost;
+};
+
+/// Such as "12,500 tokens, about $0.42"; empty if no agent has had a turn.
+std::string describe(const SpendingView& spending);
+
+/// The same, and how much of each cap that is.
+std::string describe_budget(const SpendingView& spending);
+
+struct AttemptView {
+  std::string cause;
+  std::string terminal;
+  Time started;
+  std::optional<Time> ended;
+  std::string delivered;
+  std::optional<agent::Usage> usage;
+};
 
 struct StageView {
   std::string id;
@@ -30,6 +58,9 @@ struct StageView {
   int attempts = 0;
   std::string output;
   bool skipped = false;
+  bool stale = false;  // a stage that it waited for has been run again since
+  std::string warning;
+  SpendingView spending;
 
   std::string agent;  // "shell" for a `run` stage
   std::string model;
@@ -41,6 +72,12 @@ struct StageView {
   std::string done_when;
   std::string continues;  // the stage whose terminal it shares, or empty for its own
   bool approval = false;
+  std::string parent;  // the stage that it is a branch of, or that handed it on
+  std::optional<std::string> item;
+  std::string returns_to;
+  std::string worktree;  // the folder of its own, while it has one
+  size_t files_changed = 0;
+  std::optional<int> score;  // a verifier's
 
   std::optional<Time> started;
   std::optional<Time> ended;
@@ -66,6 +103,8 @@ struct FlowView : FlowSummary {
   std::string reason;
   Need need = Need::nothing;
   std::string folder;
+  std::string worktree;  // the flow's own, until `segue finish`
+  SpendingView spending;
   uint64_t revision = 0;
   bool whole = true;
   std::vector<StageView> stages;
@@ -76,7 +115,16 @@ struct StageDetail : StageView {
   Keys keys;  // as its author wrote them, in the form that `stage edit` takes
   std::string delivered;
   std::string check_output;
+  std::vector<AttemptView> history;
+  std::vector<engine::FileChange> changes;
+  std::vector<engine::Claim> claims;
+  std::vector<std::string> shared_with;  // stages whose changes may be among its own
+  std::vector<std::string> attached;     // evidence files
+  std::vector<std::string> proposals;
 };
+
+/// A line for each file that the stage changed or claimed, and one if the attribution is shared.
+std::string describe_files(const StageDetail& stage);
 
 /// `flow show`.
 struct FlowText {

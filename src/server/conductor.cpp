@@ -21,6 +21,11 @@ using engine::State;
 /// How many of a project's finished flows keep their terminals.
 constexpr size_t flows_with_terminals = 5;
 
+/// The last server may have died between recording that and doing it.
+bool is_closed(Services& services, const Session& session) {
+  return !session.info().flow.empty() && services.flows.at(session.info().flow).terminals.at(session.id()).closed;
+}
+
 bool wants_delivery(const FlowState& flow, const Session& session) {
   const auto stage = flow.terminals.contains(session.id()) ? flow.holder(session.id()) : std::nullopt;
   return stage && flow.stages[*stage].phase == engine::Phase::delivering &&
@@ -42,7 +47,7 @@ void Conductor::take_over() {
       const std::string& id = session->info().flow;
       if (untyped && !id.empty() && !wants_delivery(services_.flows.at(id), *session)) session->withdraw();
     });
-    guarded([&] { session->wake(); });
+    guarded([&] { is_closed(services_, *session) ? services_.sessions.close(session->id()) : session->wake(); });
   }
   for (const FlowState* flow : services_.flows.loaded()) guarded([&] { resume(*flow); });
   release_sources();
@@ -70,13 +75,16 @@ void Conductor::on_progress(Session& session) {
   progress.cause = surroundings->mask(std::move(progress.cause));
   if (progress.hold) progress.hold->text = surroundings->mask(std::move(progress.hold->text));
   const bool finished = progress.succeeded;
-  services_.flows.tell(id, input::Observed{session.id(), std::move(progress)});
+  services_.flows.tell(
+      id, input::Observed{session.id(), std::move(progress), session.tracker().activity() == agent::Activity::ready});
   if (finished) record_signals(services_.journal, session);
 }
 
 void Conductor::on_change(Session& session) {
   services_.changes.publish({.terminals = true, .inbox = true});
-  if (session.info().flow.empty() && session.tracker().activity() == agent::Activity::blocked) {
+  const agent::Activity activity = session.tracker().activity();
+  if (activity == agent::Activity::ready && session.tracker().progress().delivery.empty()) on_progress(session);
+  if (session.info().flow.empty() && activity == agent::Activity::blocked) {
     notify(fmt::format("{} needs you: {}", session.id(), session.tracker().dialog()), "");
   }
 }

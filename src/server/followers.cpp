@@ -49,16 +49,12 @@ void Followers::add(const Call& call, const FlowState& flow, size_t since) {
   if (!update(follower, flow)) followers_.push_back(std::move(follower));
 }
 
-void Followers::once_stopped(const FlowState& flow, Task then) {
-  after_stops_.emplace(flow.id, std::move(then));
-  on_committed(flow);
+void Followers::until(const FlowState& flow, std::function<bool(const FlowState&)> test) {
+  if (!test(flow)) tests_.emplace(flow.id, std::move(test));
 }
 
 void Followers::on_committed(const FlowState& flow) {
-  const auto stopping = [&](size_t stage) { return flow.stages[stage].stopping.has_value(); };
-  if (after_stops_.contains(flow.id) && std::ranges::none_of(flow.active, stopping)) {
-    while (auto node = after_stops_.extract(flow.id)) node.mapped()();
-  }
+  std::erase_if(tests_, [&](const auto& test) { return test.first == flow.id && test.second(flow); });
   followers_.remove_if(
       [&](Follower& each) { return !each.call.client() || (each.flow == flow.id && update(each, flow)); });
 }

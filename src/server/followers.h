@@ -15,8 +15,8 @@ class Followers {
 
   /// Tells of the entries after the first `since`.
   void add(const Call& call, const FlowState& flow, size_t since);
-  /// Runs `then` once the flow has no processes left to stop.
-  void once_stopped(const FlowState& flow, Task then);
+  /// Asks `test` now and after each commit of the flow, until it returns true.
+  void until(const FlowState& flow, std::function<bool(const FlowState&)> test);
   void on_committed(const FlowState& flow);
   void dismiss(const protocol::Done& done);
 
@@ -33,7 +33,7 @@ class Followers {
 
   Services& services_;
   std::list<Follower> followers_;
-  std::multimap<std::string, Task> after_stops_;  // by flow
+  std::multimap<std::string, std::function<bool(const FlowState&)>> tests_;  // by flow
 };
 
 }  // namespace segue::server

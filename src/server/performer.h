@@ -10,10 +10,6 @@ namespace segue::server {
 
 void perform(Services& services, const FlowState& flow, const engine::Action& action);
 
-/// What has changed in a flow's folder since it started, as a patch under its statistics. Runs git off the loop.
-void take_diff(Services& services, const FlowState& flow, const Environment& environment, size_t limit,
-               std::function<void(std::string)> then);
-
 /// Closes a terminal. Its flow is told first, or the next server would open it again.
 void close_terminal(Services& services, const Session& session, const std::string& cause, const Task& then = [] {});
 

@@ -4,7 +4,7 @@
 
 #include "agent/catalogue.h"
 #include "flow/project.h"
-#include "git/git.h"
+#include "server/chores.h"
 
 namespace segue::server {
 namespace {
@@ -14,7 +14,7 @@ struct Draft {
   std::string root;
   std::shared_ptr<const flow::Plan> plan;
   std::vector<flow::ProjectCommand> commands;
-  std::optional<std::string> base;
+  std::optional<engine::input::Start> start;
 };
 
 void prepare(Draft& draft, const Home& home) {
@@ -27,7 +27,7 @@ void prepare(Draft& draft, const Home& home) {
   draft.root = library.root();
   draft.plan = std::make_shared<const flow::Plan>(flow::make_plan(loaded, order.options, library));
   draft.commands = flow::project_commands(loaded, library, order.folder);
-  if (order.start) draft.base = base_commit(order.folder, environment);
+  if (order.start) draft.start = starting_point(draft.plan->flow, order.folder, environment);
 }
 
 std::string record(Services& services, const Draft& draft) {
@@ -38,8 +38,7 @@ std::string record(Services& services, const Draft& draft) {
   std::string id = services.flows.add().id;
   if (order.start) services.surroundings.save(id, order.surroundings);
   services.projects.touch(draft.root);
-  services.flows.tell(id, engine::input::Create{draft.root, order.folder, draft.plan, order.start, draft.base},
-                      order.author);
+  services.flows.tell(id, engine::input::Create{draft.root, order.folder, draft.plan, draft.start}, order.author);
   services.changes.publish({.library = true});
   return id;
 }
@@ -67,11 +66,6 @@ void require_consent(Projects& projects, const std::string& root, const std::vec
     for (const std::string_view line : split(trim(each.command), '\n')) unseen += fmt::format("\n      {}", line);
   }
   if (!unseen.empty()) throw NeedsConsent("this project supplies commands that you have not run before:" + unseen);
-}
-
-std::optional<std::string> base_commit(const Path& folder, const Environment& environment) {
-  const std::optional<git::Head> head = git::head(folder, environment);
-  return head ? std::optional(head->commit) : std::nullopt;
 }
 
 void create_flow(Services& services, FlowOrder order, std::function<void(const std::string&)> then,

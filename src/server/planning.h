@@ -44,7 +44,4 @@ void require_consent(Projects& projects, const std::string& root, const std::vec
 void create_flow(Services& services, FlowOrder order, std::function<void(const std::string&)> then,
                  std::function<void(const std::exception&)> failed);
 
-/// The commit that a flow's diffs start from. It runs git, so it belongs off the loop.
-std::optional<std::string> base_commit(const Path& folder, const Environment& environment);
-
 }  // namespace segue::server

@@ -2,17 +2,17 @@
 
 #include <fmt/core.h>
 
+#include "base/crypto.h"
 #include "flow/template.h"
 
 namespace segue::server {
 namespace {
 
 /// A file never changes once it has its name, so a stage can read it while a sibling starts.
-Path output_file(const engine::FlowState& flow, size_t stage, const Path& folder) {
-  const engine::StageRun& run = flow.stages[stage];
-  Path path = folder / fmt::format("{}.{}.txt", flow.stage(stage).id, run.attempts);
+Path output_file(const std::string& stage, const SharedText& output, const Path& folder) {
+  Path path = folder / fmt::format("{}.{}.txt", stage, sha256_hex(view(output)).substr(0, 12));
   if (std::filesystem::exists(path)) return path;
-  std::string text(view(run.output));
+  std::string text(view(output));
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
   write_scratch_file(folder / "draft", text);
   std::filesystem::rename(folder / "draft", path);
@@ -26,10 +26,15 @@ Environment stage_variables(const engine::FlowState& flow, size_t stage, const P
   Environment variables = flow::command_environment(*flow.plan);
   variables["SEGUE_FLOW"] = flow.id;
   variables["SEGUE_STAGE"] = flow.stage(stage).id;
-  variables["SEGUE_NOTE"] = view(flow.stages[stage].feedback);
+  const engine::StageRun& run = flow.stages[stage];
+  variables["SEGUE_NOTE"] = view(run.feedback);
+  if (const auto& item = flow.step(stage).item) variables["SEGUE_ITEM"] = *item;
   variables["SEGUE_OUTPUTS"] = folder;
   for (const size_t earlier : flow::command_inputs(*flow.plan, stage)) {
-    variables[flow::output_variable(flow.stage(earlier).id)] = output_file(flow, earlier, folder);
+    const std::string& id = flow.stage(earlier).id;
+    const auto given = run.inputs.find(id);
+    variables[flow::output_variable(id)] =
+        output_file(id, given == run.inputs.end() ? flow.stages[earlier].output : given->second, folder);
   }
   return variables;
 }

@@ -38,6 +38,24 @@ std::string elapsed(const protocol::StageView& stage) {
   return stage.started ? rough_duration(stage.ended.value_or(now()) - *stage.started) : "";
 }
 
+std::string attempts_text(const std::vector<protocol::AttemptView>& history) {
+  std::vector<std::vector<std::string>> rows;
+  for (const protocol::AttemptView& attempt : history) {
+    auto& row = rows.emplace_back(
+        std::vector{std::to_string(rows.size() + 1), clock_time(attempt.started), attempt.cause, attempt.terminal});
+    if (!attempt.usage) continue;
+    const agent::Usage& usage = *attempt.usage;
+    const auto count = [](const std::optional<int64_t>& number) {
+      return number ? std::to_string(*number) : "unknown";
+    };
+    const protocol::SpendingView spent{usage.tokens ? std::optional(usage.tokens->total()) : std::nullopt, usage.cost,
+                                       usage.estimated, false, 1};
+    row.insert(row.end(), {usage.model, describe(spent), "tool calls: " + count(usage.tool_calls),
+                           "subagents: " + count(usage.subagents)});
+  }
+  return table(rows);
+}
+
 std::string advice(const std::string& flow, const protocol::StageView& stage, const Ink& ink) {
   const std::string commands = remedy(stage.need, flow, stage.id, stage.terminal.value_or(""));
   return commands.empty() ? "" : ink.dim(indented(commands, "    "));
@@ -98,6 +116,7 @@ std::string remedy(Need need, const std::string& flow, const std::string& stage,
     case Need::terminal: return "segue attach " + terminal;
     case Need::decision: return fmt::format("segue stage show {0}\nsegue stage redo|done|skip {0}", target);
     case Need::resume: return "segue resume " + flow;
+    case Need::budget: return "segue budget " + flow + " --tokens N|none --cost DOLLARS|none";
     case Need::nothing: return "";
   }
   return "";
@@ -137,11 +156,18 @@ std::string outcome_text(const protocol::FlowView& flow, const Ink& ink) {
     if (stage.need != Need::terminal) text += indented(last_lines(stage.output, lines_shown), "  │ ");
     text += advice(flow.id, stage, ink);
   }
-  text += fmt::format("\n{}: {} of {} stages done", ink.as(flow.state, flow.paused ? "paused" : label(flow.state)),
+  text += "\n" + indented(describe_budget(flow.spending), "spent: ");
+  if (!flow.worktree.empty()) {
+    text += printable(fmt::format("Its work is in {0}\n`segue review {1}` shows it, and `segue finish {1}` merges it\n",
+                                  flow.worktree, flow.id));
+  }
+  text += fmt::format("{}: {} of {} stages done", ink.as(flow.state, flow.paused ? "paused" : label(flow.state)),
                       flow.stages_done, flow.stages_total);
   if (has_ended(flow.state)) return text + fmt::format(" in {}\n", rough_duration(flow.updated - flow.created));
   if (flow.state == State::planned) return text + fmt::format("; `segue flow start {}` starts it\n", flow.id);
   if (flow.paused) return text + fmt::format("; `segue resume {}` lets it go on\n", flow.id);
+  if (flow.need == Need::budget)
+    return text + fmt::format("; {}\n    {}\n", flow.reason, remedy(flow.need, flow.id, "", ""));
   if (flow.need == Need::resume)
     return text + fmt::format("; {}: `segue resume {}` takes it up\n", flow.reason, flow.id);
   return text + "\n" + (flow.need == Need::nothing ? indented(flow.reason, "") : "");
@@ -157,7 +183,12 @@ std::string stage_text(const std::string& flow, const protocol::StageDetail& sta
                                              {"Terminal", stage.terminal.value_or("")},
                                              {"Starts", stage.starts},
                                              {"Done when", stage.done_when},
-                                             {"Time", elapsed(stage)}};
+                                             {"Time", elapsed(stage)},
+                                             {"Item", stage.item.value_or("")},
+                                             {"Worktree", stage.worktree},
+                                             {"Spent", describe(stage.spending)},
+                                             {"Attached", join(stage.attached, ", ")},
+                                             {"Warning", stage.warning}};
   text += indented(facts(std::move(rows)), "  ");
   const auto section = [&](std::string_view title, std::string_view body) {
     if (!trim(body).empty()) text += fmt::format("\n{}\n{}", ink.bold(title), indented(body, "  │ "));
@@ -166,6 +197,9 @@ std::string stage_text(const std::string& flow, const protocol::StageDetail& sta
   section(stage.attempts > 0 ? "Delivered" : "To deliver", stage.attempts > 0 ? stage.delivered : written->second);
   section("Output", stage.output);
   section("The check's output", stage.check_output);
+  section("Proposes", join(stage.proposals, "\n\n"));
+  section("Files", protocol::describe_files(stage));
+  if (stage.history.size() > 1 || stage.spending.attempts > 0) section("Attempts", attempts_text(stage.history));
   return text + (stage.need == Need::nothing ? "" : "\n" + advice(flow, stage, ink));
 }
 

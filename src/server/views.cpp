@@ -24,6 +24,33 @@ std::vector<size_t> wave_numbers(const flow::Plan& plan) {
   return numbers;
 }
 
+protocol::SpendingView spending_view(const engine::Spending& spent) {
+  protocol::SpendingView view{.estimated = spent.estimated, .attempts = spent.attempts};
+  if (spent.without_tokens < spent.attempts) view.tokens = spent.tokens;
+  if (spent.without_cost < spent.attempts) view.cost = spent.cost;
+  view.partial = (view.tokens && spent.without_tokens > 0) || (view.cost && spent.without_cost > 0);
+  return view;
+}
+
+/// What the stage's attempts have shown.
+void add_findings(protocol::StageView& view, const FlowState& flow, const engine::StageRun& run) {
+  if (!run.terminal.empty()) {
+    view.terminal = run.terminal;
+    if (const std::string& model = flow.terminals.at(run.terminal).model; !model.empty()) view.model = model;
+  }
+  engine::Spending spent;
+  for (const engine::Attempt& attempt : run.attempts) {
+    if (!attempt.usage) continue;
+    spent.add(*attempt.usage);
+    if (!attempt.usage->model.empty()) view.model = attempt.usage->model;
+  }
+  view.spending = spending_view(spent);
+  view.stale = run.stale;
+  view.worktree = run.worktree ? run.worktree->folder : "";
+  view.files_changed = run.round.changes.size();
+  view.score = run.report.score;
+}
+
 protocol::StageView stage_view(const FlowState& flow, size_t i, size_t wave, bool brief) {
   const flow::Stage& stage = flow.stage(i);
   const engine::StageRun& run = flow.stages[i];
@@ -37,7 +64,7 @@ protocol::StageView stage_view(const FlowState& flow, size_t i, size_t wave, boo
       .need = standing.need,
       .evidence = run.result.evidence,
       .basis = engine::basis(flow, i),
-      .attempts = run.attempts,
+      .attempts = static_cast<int>(run.attempts.size()),
       .output = std::string(brief ? head(segue::view(run.output), output_on_card) : segue::view(run.output)),
       .skipped = run.result.skipped,
       .agent = launch.agent,
@@ -48,17 +75,18 @@ protocol::StageView stage_view(const FlowState& flow, size_t i, size_t wave, boo
       .starts = flow::describe_start(*flow.plan, i),
       .done_when = flow::describe_done(*flow.plan, i),
       .approval = stage.approval,
+      .parent = flow.step(i).parent,
+      .item = flow.step(i).item,
+      .returns_to = stage.returns_to,
       .started = run.started,
       .ended = run.ended};
   for (const size_t earlier : flow.step(i).after) view.after.push_back(flow.stage(earlier).id);
   if (const auto earlier = flow.step(i).continues) {
-    const bool shared = run.attempts == 0 || run.terminal == flow.stages[*earlier].terminal;
+    const bool shared = run.attempts.empty() || run.terminal == flow.stages[*earlier].terminal;
     if (shared) view.continues = flow.stage(*earlier).id;
   }
-  if (!run.terminal.empty()) {
-    view.terminal = run.terminal;
-    if (const std::string& model = flow.terminals.at(run.terminal).model; !model.empty()) view.model = model;
-  }
+  add_findings(view, flow, run);
+  if (view.item) view.summary = summary_line(*view.item, 200);
   if (run.revision > 0) {
     const engine::Entry& latest = flow.journal[run.revision - 1];
     view.latest = engine::narrate(flow, latest).text;
@@ -90,6 +118,10 @@ protocol::FlowView flow_view(const Services& services, const FlowState& flow, st
   view.need = standing.need;
   if (const auto& failure = services.journal.failure(); failure && !flow.ended) view.reason = *failure;
   view.folder = flow.folder;
+  view.worktree = flow.worktree ? flow.worktree->folder : "";
+  view.spending = spending_view(flow.spending);
+  view.spending.max_tokens = flow.plan->flow.max_tokens;
+  view.spending.max_cost = flow.plan->flow.max_cost;
   view.revision = flow.journal.size();
   view.whole = !since || changed_as_a_whole(flow, *since);
   const std::vector<size_t> waves = wave_numbers(*flow.plan);
@@ -103,8 +135,19 @@ protocol::FlowView flow_view(const Services& services, const FlowState& flow, st
 protocol::StageDetail stage_detail(const FlowState& flow, size_t stage) {
   protocol::StageDetail detail{stage_view(flow, stage, wave_numbers(*flow.plan)[stage], /*brief=*/false)};
   detail.keys = keys_in(flow.stage(stage));
-  detail.delivered = view(flow.stages[stage].delivered);
-  detail.check_output = view(flow.stages[stage].check_output);
+  const engine::StageRun& run = flow.stages[stage];
+  for (const engine::Attempt& attempt : run.attempts) {
+    detail.delivered = view(attempt.text);
+    detail.history.push_back({std::string(name_of(attempt.cause)), attempt.terminal, attempt.from, attempt.to,
+                              detail.delivered, attempt.usage});
+  }
+  detail.check_output = view(run.check_output);
+  detail.changes = run.round.changes;
+  detail.claims = run.round.claims;
+  detail.shared_with.assign(run.round.shared_with.begin(), run.round.shared_with.end());
+  for (const auto& [path, bytes] : run.evidence) detail.attached.push_back(path);
+  for (const engine::Assignment& work : run.report.proposals)
+    detail.proposals.push_back(work.role + ": " + work.prompt);
   return detail;
 }
 
@@ -151,7 +194,8 @@ std::vector<protocol::InboxItem> inbox_view(Services& services) {
           {standing.need, flow->project, flow->id, flow->plan->flow.name, stage, terminal, standing.reason, since});
       listed.insert(terminal);
     };
-    if (flow->suspended) add(engine::standing(*flow), "", "", flow->journal.back().time);
+    if (flow->suspended || (!flow->ended && !flow->over_budget.empty()))
+      add(engine::standing(*flow), "", "", flow->journal.back().time);
     for (size_t i = 0; i < flow->stages.size() && !flow->ended; ++i) {
       const engine::StageRun& run = flow->stages[i];
       if (!run.hold && run.phase != Phase::approval && run.phase != Phase::stuck) continue;

@@ -59,6 +59,7 @@ std::vector<Command> library_commands() {
                   {"effort", Form::option, "The model's effort", "LEVEL"},
                   {"permissions", Form::option, "read-only, ask, edit or full", "LEVEL"},
                   {"fallback", Form::option, "The agent that takes over at a usage limit", "NAME"},
+                  {"routes", Form::option, "The roles that it may hand work to", "NAMES"},
                   {"diff", Form::option, "Hand it the flow's changes", "BOOL"},
                   user_param},
        .repeatable = true},

@@ -12,6 +12,7 @@ using Handler = void (*)(Services&, const Call&);
 using Handlers = std::map<std::string_view, Handler>;
 
 Handlers running_handlers();
+Handlers reporting_handlers();
 Handlers inspecting_handlers();
 Handlers editing_handlers();
 Handlers terminal_handlers();

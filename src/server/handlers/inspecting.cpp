@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include "engine/standing.h"
+#include "server/chores.h"
 #include "server/handlers/common.h"
 #include "server/handlers/handlers.h"
-#include "server/performer.h"
 #include "server/views.h"
 
 namespace segue::server {
@@ -48,8 +48,12 @@ void diff(Services& services, const Call& call) {
                                 flow.started ? "does not run in a git repository" : "has not started"));
   }
   const auto* kept = services.surroundings.find(flow.id);
-  take_diff(services, flow, kept ? kept->environment : call.request().environment, diff_for_person,
-            [call](const std::string& text) { call.answer(text, printable); });
+  const auto text = std::make_shared<std::string>();
+  const auto look = [text, base = *flow.base, place = flow.place(),
+                     environment = kept ? kept->environment : call.request().environment] {
+    *text = changes_since(base, place, environment, diff_for_person);
+  };
+  off_loop(services, call, look, [call, text] { call.answer(*text, printable); });
 }
 
 void explain_terminal(const Session& session, protocol::Explanation& view) {
@@ -70,7 +74,7 @@ void explain_stage(const FlowState& flow, size_t stage, protocol::Explanation& v
   view.state = standing.state;
   view.reason = standing.reason;
   view.basis = engine::basis(flow, stage);
-  if (run.attempts > 0) view.delivery = name_of(run.reached);
+  if (!run.attempts.empty()) view.delivery = name_of(run.reached);
   if (run.phase != engine::Phase::delivering) view.waiting_for = has_ended(standing.state) ? "" : standing.reason;
   view.remedy = remedy(standing.need, flow.id, view.stage, run.terminal);
 }

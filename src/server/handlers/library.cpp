@@ -117,7 +117,7 @@ void save_routine(Services& services, const Call& call) {
   if (!call.args().has("force") && std::ranges::any_of(library.routines(), is_in_the_way)) {
     throw UserError(fmt::format("there is already a routine '{}'; choose another name, or add --force", name));
   }
-  flow::Flow flow = source.plan->flow;
+  flow::Flow flow = source.authored->flow;
   if (call.args().has("description")) flow.description = call.arg("description");
   for (const auto& [param, text] : flow::parse_values(call.args().all("param"))) make_param(flow, param, text);
   flow::make_plan(flow::parse_flow(flow::to_toml(flow), name), {.preview = true}, library);

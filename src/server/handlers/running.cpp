@@ -40,43 +40,54 @@ void steer_flow(Services& services, const Call& call, const engine::Input& asked
       });
 }
 
+/// Answers once the stage's files and processes have caught up with the verdict.
 template <Verdict verdict>
 void steer_stage(Services& services, const Call& call) {
   const auto asked = [&] {
     return input::Steer{call.arg("stage"), verdict, call.arg("message"), call.args().has("fresh")};
   };
-  steer(services, call, flow_of(services, call), asked, [call](const FlowState& flow) {
-    const size_t stage = stage_of(flow, call);
-    const bool skipped = flow.stages[stage].result.skipped;
-    call.print(fmt::format("{} {}: {}\n", flow.id, flow.stage(stage).id,
-                           skipped ? "skipped" : label(engine::standing(flow, stage).state)));
+  const auto answer = [call](const FlowState& flow) {
+    const auto stage = flow.find(call.arg("stage"));
+    const engine::StageRun* run = stage ? &flow.stages[*stage] : nullptr;
+    if (run && (run->stopping || (run->chore && run->phase == engine::Phase::settling))) return false;
+    if (run && verdict == Verdict::approve && run->round.outdated && !run->round.accepted) {
+      call.finish(
+          {ExitCode::needs_person,
+           "the files have changed since this stage asked, so it is checked and asked again; `segue diff` shows them"});
+    } else if (run) {
+      const std::string_view state = run->result.skipped ? "skipped" : label(engine::standing(flow, *stage).state);
+      call.print(fmt::format("{} {}: {}\n", flow.id, call.arg("stage"), state));
+    }
     call.finish();
-  });
+    return true;
+  };
+  steer(services, call, flow_of(services, call), asked,
+        [&services, answer](const FlowState& flow) { services.followers.until(flow, answer); });
 }
 
-/// It answers once the processes are gone.
 void cancel(Services& services, const Call& call) {
-  const input::Steer one{.stage = call.arg("stage"), .verdict = Verdict::cancel};
-  const auto asked = [&] { return call.args().has("stage") ? engine::Input(one) : engine::Input(input::Cancel{}); };
-  steer(services, call, flow_of(services, call), asked, [&services, call](const FlowState& flow) {
-    services.followers.once_stopped(flow, [call, id = flow.id] {
-      call.print(fmt::format("{}{}{} cancelled\n", id, call.args().has("stage") ? " " : "", call.arg("stage")));
-      call.finish();
-    });
-  });
+  if (call.args().has("stage")) return steer_stage<Verdict::cancel>(services, call);
+  const auto answer = [call](const FlowState& flow) {
+    if (!flow.ended && flow.closure != engine::Closure::closing) return false;
+    call.print(flow.id + " cancelled\n");
+    call.finish();
+    return true;
+  };
+  steer(
+      services, call, flow_of(services, call), [] { return input::Cancel{}; },
+      [&services, answer](const FlowState& flow) { services.followers.until(flow, answer); });
 }
 
-void report(Services& services, const Call& call) {
-  const auto status = from_name<agent::Report>(call.arg("status"));
-  if (!status) throw UserError(fmt::format("the status is done, failed or question, not '{}'", call.arg("status")));
-  Session* session = services.sessions.find(call.client()->caller().terminal);
-  if (!session) throw UserError("only a process in a stage's own terminal can report on it");
-  if (!services.seen.contains(call.request().token) && !session->report(*status, call.arg("message"))) {
-    throw UserError("this terminal has no stage under way, so there is nothing to report on");
-  }
-  services.seen.add(call.request().token);
-  call.print("Reported. It takes effect when this turn ends.\n");
-  call.finish();
+void replay(Services& services, const Call& call) {
+  const protocol::Args& args = call.args();
+  if (args.has("stage") + args.has("failed") + args.has("stale") != 1)
+    throw UserError("name one stage, or give --failed or --stale");
+  if (args.has("instruction") && !args.has("stage")) throw UserError("a new instruction is for one stage; name it");
+  const auto which = args.has("failed")  ? input::Replayed::failed
+                     : args.has("stale") ? input::Replayed::stale
+                                         : input::Replayed::named;
+  steer_flow(services, call, input::Replay{which, call.arg("stage"), call.arg("instruction"), args.has("rewind")},
+             "replays");
 }
 
 }  // namespace
@@ -95,7 +106,7 @@ Handlers running_handlers() {
       {"stage done", steer_stage<Verdict::done>},
       {"stage skip", steer_stage<Verdict::skip>},
       {"stage redo", steer_stage<Verdict::redo>},
-      {"stage report", report},
+      {"replay", replay},
   };
 }
 

@@ -93,7 +93,20 @@ void press_keys(Services& services, const Call& call) {
   call.finish();
 }
 
+/// The last screen of a flow's terminal that has closed, if it was kept.
+SharedText kept_screen(Services& services, const std::string& id) {
+  const auto flow = services.flows.resolve(id.substr(0, id.find('.')), "");
+  if (!flow) return nullptr;
+  const auto& terminals = services.flows.at(*flow).terminals;
+  return terminals.contains(id) ? terminals.at(id).screen : nullptr;
+}
+
 void read(Services& services, const Call& call) {
+  if (const SharedText screen =
+          services.sessions.find(call.arg("id")) ? nullptr : kept_screen(services, call.arg("id"))) {
+    call.print(*screen + "\n");
+    return call.finish();
+  }
   const pty::Terminal& terminal = services.sessions.at(call.arg("id")).terminal();
   const auto format = call.args().has("ansi") ? pty::TextFormat::ansi : pty::TextFormat::plain;
   const std::string text = call.args().has("history") ? terminal.history_text(format) : terminal.screen_text(format);

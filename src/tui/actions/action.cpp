@@ -10,7 +10,8 @@ namespace {
 std::vector<Action> make_table() {
   const std::pair<Scope, std::vector<Action>> parts[] = {
       {Scope::projects, project_actions()},   {Scope::stage, stage_actions()},
-      {Scope::flow, flow_actions()},          {Scope::flow, editing_actions()},
+      {Scope::stage, replay_actions()},       {Scope::flow, flow_actions()},
+      {Scope::flow, editing_actions()},       {Scope::flow, record_actions()},
       {Scope::terminals, terminal_actions()}, {Scope::routines, routine_actions()},
       {Scope::roles, role_actions()},         {Scope::rules, rule_actions()},
       {Scope::settings, setting_actions()},   {Scope::anywhere, general_actions()},

@@ -59,7 +59,9 @@ std::vector<Hint> answers_for(const Model& model, const Subject& subject);
 // The parts of the table.
 std::vector<Action> project_actions();
 std::vector<Action> stage_actions();
+std::vector<Action> replay_actions();
 std::vector<Action> flow_actions();
+std::vector<Action> record_actions();
 std::vector<Action> editing_actions();
 std::vector<Action> terminal_actions();
 std::vector<Action> routine_actions();

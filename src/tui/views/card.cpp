@@ -51,6 +51,11 @@ Line footer(const StageView& stage) {
   const auto add = [&](const std::string& text, Tone tone) {
     line.push_back({(line.empty() ? "" : " · ") + text, tone});
   };
+  if (stage.stale) add("stale", Tone::attention);
+  if (!stage.warning.empty()) add("warning", Tone::attention);
+  if (!stage.worktree.empty()) add("worktree", Tone::muted);
+  if (stage.score) add(fmt::format("score {}", *stage.score), Tone::muted);
+  if (stage.files_changed > 0) add(counted(stage.files_changed, "file"), Tone::muted);
   if (stage.attempts > 1) add(fmt::format("attempt {}", stage.attempts), Tone::muted);
   if (stage.latest_at && !has_news(stage)) add("since " + clock_time(*stage.latest_at), Tone::muted);
   if (stage.state != State::done || !stage.evidence) return line;

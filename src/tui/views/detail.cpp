@@ -28,10 +28,12 @@ Document stage_document(const Model& model, const protocol::StageDetail& stage) 
   const Mark mark = mark_of(stage);
   Document document;
   document.text(mark.in_full().text + (stage.reason.empty() ? "" : ": " + stage.reason), mark.tone);
-  document.text(stage.basis, Tone::muted);
+  document.text(stage.basis, Tone::muted).text(stage.warning, Tone::attention);
   document.section("Its terminal shows", squeezed(model.screen));
   document.section(stage.agent == flow::shell_agent ? "Output" : "Reply", stage.output);
   document.section("The check's output", stage.check_output);
+  document.section("Proposes", join(stage.proposals, "\n\n")).section("Files", protocol::describe_files(stage));
+  document.section("Evidence files", join(stage.attached, "\n")).section("Spent", describe(stage.spending));
   if (stage.need == Need::approval) add_diff(document.heading("Changes"), model.diff);
   add_work(document, stage);
   add_plan(document.heading("Plan"), stage);
@@ -44,6 +46,8 @@ Document stage_document(const Model& model, const protocol::StageDetail& stage) 
 void add_plan(Document& document, const protocol::StageView& stage) {
   document.field("Agent", worker_of(stage)).field("Terminal", seat_of(stage));
   document.field("Starts", stage.starts).field("Done when", stage.done_when);
+  if (stage.item) document.field("Item", *stage.item);
+  if (!stage.worktree.empty()) document.field("Worktree", stage.worktree);
 }
 
 void add_work(Document& document, const protocol::StageDetail& stage) {

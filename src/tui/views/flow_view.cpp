@@ -40,7 +40,11 @@ void draw_advice(const FlowView& flow, Canvas& canvas) {
   if (flow.state == State::planned && !flow.stages.empty())
     return advise("Nothing is delivered until you do.", {"r", "run it"});
   if (flow.paused && !has_ended(flow.state)) return advise("Paused: no new stage starts.", {"r", "resume"});
-  if (flow.need == Need::resume) advise(flow.reason, {"r", "resume"});
+  if (flow.need == Need::resume) return advise(flow.reason, {"r", "resume"});
+  if (flow.need == Need::budget) return advise(flow.reason, {"$", "raise the cap"});
+  if (has_ended(flow.state) && !flow.worktree.empty()) return advise("Its work is in a worktree.", {"I", "finish"});
+  const std::string meter = protocol::describe_budget(flow.spending);
+  if (!meter.empty()) advise(meter, {"$", "budget"});
 }
 
 void draw_legend(const Canvas& row) {

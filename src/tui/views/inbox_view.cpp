@@ -12,7 +12,7 @@ void draw_inbox_view(const Scene& scene, Canvas canvas) {
                       {"f"});
   }
   draw_list_view(scene, canvas, "Needs you", model.inbox.size(), canvas.rows(), [&](size_t i) {
-    constexpr std::array wants{"", "Approve", "Answer ", "Decide ", "Resume "};
+    constexpr std::array wants{"", "Approve", "Answer ", "Decide ", "Resume ", "Budget "};
     static_assert(wants.size() == names(Need{}).size());
     const protocol::InboxItem& item = model.inbox[i];
     const protocol::TerminalView* terminal = model.find_terminal(item.terminal);

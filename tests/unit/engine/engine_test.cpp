@@ -14,7 +14,7 @@ TEST(Engine, ChainsStagesInOneTerminalAndEnds) {
   EXPECT_EQ(b.actions(), "open f1.1, deliver a f1.1");
   b.end_turn("a", "FINDINGS");
   EXPECT_EQ(b.actions(), "deliver b f1.1");
-  EXPECT_NE(b.run("b").delivered->find("FINDINGS"), std::string::npos);
+  EXPECT_NE(b.delivered("b").find("FINDINGS"), std::string::npos);
   b.end_turn("b");
   EXPECT_EQ(b.flow.ended, State::done);
   EXPECT_EQ(b.run("b").result.evidence, Evidence::reported);
@@ -52,8 +52,8 @@ TEST(Engine, AFailedCheckGoesBackUntilTheRetriesAreUsed) {
   Stand b({"id='a', instruction='TASK', verify='make', retries=1"});
   b.end_turn("a");
   b.end_check("a", false);
-  EXPECT_NE(b.run("a").delivered->find("1 test failed"), std::string::npos);
-  EXPECT_EQ(b.run("a").delivered->find("TASK"), std::string::npos);
+  EXPECT_NE(b.delivered("a").find("1 test failed"), std::string::npos);
+  EXPECT_EQ(b.delivered("a").find("TASK"), std::string::npos);
   b.end_turn("a");
   b.end_check("a", false);
   EXPECT_EQ(b.of("a").reason, "the check `make` failed 2 times: exit status 1");
@@ -78,7 +78,7 @@ TEST(Engine, AReturnedStageGetsOnlyTheNoteInTheSameConversation) {
   EXPECT_THROW(b.steer("a", Verdict::send_back), UserError);
   b.steer("a", Verdict::send_back, "shorter");
   EXPECT_EQ(b.states(), "a:returned");
-  EXPECT_EQ(*b.run("a").delivered, "shorter");
+  EXPECT_EQ(b.delivered("a"), "shorter");
   EXPECT_THROW(b.steer("a", Verdict::approve), UserError);
   b.end_turn("a");
   b.steer("a", Verdict::approve);
@@ -147,14 +147,14 @@ TEST(Engine, AUsageLimitMovesTheStageToItsFallback) {
   b.hold("a", Wait::usage_limit, false);
   EXPECT_EQ(b.actions(), "withdraw f1.1, open f1.2, deliver a f1.2");
   EXPECT_EQ(b.flow.terminals.at("f1.2").launch.agent, "codex");
-  EXPECT_EQ(*b.run("a").delivered, "TASK");
+  EXPECT_EQ(b.delivered("a"), "TASK");
 }
 
 TEST(Engine, AReviewerIsHandedTheDiff) {
-  Stand b({"id='a', instruction='x', role='reviewer'"});
-  EXPECT_EQ(b.actions(), "open f1.1, diff a");
-  b.tell(input::DiffTaken{"a", share("+added line")});
-  EXPECT_NE(b.run("a").delivered->find("+added line"), std::string::npos);
+  Stand b({"id='a', instruction='x', role='reviewer'"}, "", /*in_git=*/true);
+  b.do_chores();
+  EXPECT_EQ(b.actions(), "open f1.1, before a, diff a, deliver a f1.1");
+  EXPECT_NE(b.delivered("a").find("+added line"), std::string::npos);
 }
 
 TEST(Engine, AfterARebootNothingIsRerunUnaskedAndConversationsResume) {

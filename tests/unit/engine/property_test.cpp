@@ -30,15 +30,29 @@ std::vector<std::string> random_stages(Dice& dice) {
                              : fmt::format(", alongside='s{}'", dice.below(i));
     }
     for (const char* key : {", verify='make'", ", approval=true", ", timeout='1m'"}) keys += dice.one_in(4) ? key : "";
+    const bool is_agent = keys.find("instruction") != std::string::npos;
+    if (dice.one_in(4)) {
+      keys += ", for_each=['p', 'q', 'r'], max_parallel=2";
+    } else if (is_agent && i > 0 && stages[i - 1].find("instruction") != std::string::npos &&
+               keys.find("='s", 4) == std::string::npos && keys.find("after") == std::string::npos && dice.one_in(2)) {
+      keys += fmt::format(", returns_to='s{}', after=['s{}']", i - 1, i - 1);
+    } else if (is_agent) {
+      keys += ", role='architect'";
+    }
   }
   return stages;
+}
+
+void ready_scouts(Stand& b) {
+  for (const std::string& scout : std::set(b.flow.scouts)) b.tell(input::Observed{.terminal = scout, .ready = true});
 }
 
 /// Gives a stage the news that takes it forward.
 void help(Stand& b, const std::string& id) {
   const StageRun& run = b.run(id);
   if (run.stopping) return b.tell(input::Stopped{id});
-  if (run.phase == Phase::delivering) return b.end_turn(id);
+  if (run.chore) return b.do_chore(id);
+  if (run.phase == Phase::delivering) return b.report(id, {.verdict = Review::approve});
   if (run.phase == Phase::checking) return b.end_check(id, true);
   if (run.phase == Phase::approval) return b.steer(id, Verdict::approve);
   if (run.phase == Phase::stuck) return b.steer(id, Verdict::redo);
@@ -47,7 +61,13 @@ void help(Stand& b, const std::string& id) {
 void meddle(Stand& b, Dice& dice, const std::string& id) {
   const StageRun& run = b.run(id);
   const bool delivering = run.phase == Phase::delivering;
-  switch (dice.below(10)) {
+  switch (dice.below(16)) {
+    case 9: return b.tell(input::Replay{static_cast<input::Replayed>(dice.below(3)), id, "", dice.one_in(3)});
+    case 10: return delivering ? b.report(id, {.verdict = Review::send_back}) : void();
+    case 11: return delivering ? b.report(id, {.handoffs = {{dice.one_in(2) ? "backend" : "frontend", "do"}}}) : void();
+    case 12: return run.does(Chore::merge) ? b.do_chore(id, {"file"}) : void();
+    case 13: b.tree += "x"; return;
+    case 14: return ready_scouts(b);
     case 0: return b.steer(id, static_cast<Verdict>(dice.below(7)), "note");
     case 1: return b.end_check(id, false);
     case 2: return b.tell(dice.one_in(2) ? Input(input::Pause{}) : Input(input::Resume{}));
@@ -68,13 +88,16 @@ void meddle(Stand& b, Dice& dice, const std::string& id) {
 /// Checks each delivery against the state just before it, in a second fold of the stored journal.
 FlowState replay_and_audit(const FlowState& live) {
   FlowState flow{.id = live.id};
+  std::set<std::string> asked_for;  // stages with a stated cause to be delivered again
   for (const Entry& entry : live.journal) {
     if (const auto* intended = std::get_if<fact::Intended>(&entry.fact)) {
       const size_t i = flow.index.at(entry.stage);
       const StageRun& run = flow.stages[i];
       for (const size_t earlier : flow.step(i).after) EXPECT_TRUE(flow.stages[earlier].is(State::done)) << "early";
       EXPECT_EQ(run.phase, Phase::queued);
-      EXPECT_TRUE(run.attempts == 0 || run.cause != Cause::first) << "twice";
+      EXPECT_TRUE(asked_for.erase(entry.stage) > 0 || run.attempts.empty()) << "twice";
+      EXPECT_LT(flow.spending.tokens, flow.plan->flow.max_tokens.value_or(1'000'000)) << "past the budget";
+      EXPECT_TRUE(flow.unmeasured.empty() || !flow.plan->flow.max_tokens) << "before the last turn was counted";
       EXPECT_FALSE(flow.paused || flow.suspended);
       EXPECT_TRUE(flow.terminals.at(intended->terminal).alive);
       for (const StageRun& other : flow.stages) {
@@ -82,6 +105,9 @@ FlowState replay_and_audit(const FlowState& live) {
             << "shared";
       }
     }
+    const auto* queued = std::get_if<fact::Queued>(&entry.fact);
+    if ((queued && queued->cause != Cause::first) || std::holds_alternative<fact::Restored>(entry.fact))
+      asked_for.insert(entry.stage);
     apply(flow, decode(encode(entry)));
   }
   return flow;
@@ -98,12 +124,18 @@ std::string portrait(const FlowState& flow) {
   return text;
 }
 
-TEST(EngineProperty, NoStageStartsEarlyOrTwiceAndTheJournalGivesTheLiveState) {
+TEST(EngineProperty, NoStageStartsEarlyTwiceOrPastTheBudgetAndTheJournalGivesTheLiveState) {
   for (unsigned seed = 0; seed < 150 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Dice dice(seed);
-    Stand b(random_stages(dice));
-    for (int turn = 0; turn < 60; ++turn) {
+    std::string top = "team = ['backend', 'frontend']\n";
+    for (const char* key : {"max_tokens = 550\n", "max_parallel = 2\n", "setup = 'make'\n"})
+      top += dice.one_in(3) ? key : "";
+    const bool in_git = dice.one_in(2);
+    if (in_git && dice.one_in(3)) top += "worktree = true\n";
+    Stand b(random_stages(dice), top, in_git);
+    b.usage.tokens = agent::Tokens{.input = 100};
+    for (int turn = 0; turn < 150; ++turn) {
       const std::string id = b.flow.stage(dice.below(b.flow.stages.size())).id;
       const size_t length = b.flow.journal.size();
       try {
@@ -117,8 +149,12 @@ TEST(EngineProperty, NoStageStartsEarlyOrTwiceAndTheJournalGivesTheLiveState) {
     // Whatever has happened, it ends once all goes well.
     b.tell(input::EnvironmentSupplied{});
     if (b.flow.paused) b.tell(input::Resume{});
-    for (int round = 0; round < 50 && !b.flow.ended; ++round) {
-      for (const flow::Stage& stage : b.flow.plan->flow.stages) help(b, stage.id);
+    flow::Plan uncapped = *b.flow.authored;
+    uncapped.flow.max_tokens.reset();
+    b.tell(input::Edit{std::make_shared<const flow::Plan>(uncapped)});
+    for (int round = 0; round < 300 && !b.flow.ended; ++round) {
+      ready_scouts(b);
+      for (size_t i = 0; i < b.flow.stages.size(); ++i) help(b, std::string(b.flow.stage(i).id));
     }
     EXPECT_TRUE(b.flow.ended) << portrait(b.flow);
   }

@@ -1,5 +1,7 @@
 #include "stand.h"
 
+#include <algorithm>
+
 #include "base/overloaded.h"
 #include "flow/planner.h"
 
@@ -11,13 +13,44 @@ std::shared_ptr<const flow::Plan> plan_of(const std::string& toml) {
   return std::make_shared<const flow::Plan>(flow::make_plan(flow::parse_flow(toml, "test.toml"), {}, library));
 }
 
-Stand::Stand(const std::vector<std::string>& stages, const std::string& top) {
-  tell(
-      input::Create{.plan = plan_of(top + "\nstage = [{" + join(stages, "}, {") + "}]"), .start = true, .base = "abc"});
+Stand::Stand(const std::vector<std::string>& stages, const std::string& top, bool in_git) {
+  const input::Start start = in_git ? input::Start{"abc", {.repositories = {"/repo"}}} : input::Start{};
+  tell(input::Create{
+      .folder = "/repo", .plan = plan_of(top + "\nstage = [{" + join(stages, "}, {") + "}]"), .start = start});
 }
 
 void Stand::tell(const Input& input) {
-  for (Action& action : step(flow, input, time, {"you"})) asked.push_back(std::move(action));
+  for (Action& action : step(flow, input, time, {"you"})) {
+    if (const auto* measure = std::get_if<action::Measure>(&action)) {
+      tell(input::Measured{measure->stage, measure->attempt, usage});
+    } else {
+      asked.push_back(std::move(action));
+    }
+  }
+}
+
+void Stand::report(const std::string& stage, Report report) {
+  tell(input::Reported{run(stage).terminal, std::move(report)});
+  end_turn(stage, "REPORTED");
+}
+
+void Stand::do_chore(const std::string& stage, std::vector<std::string> conflicts) {
+  const fact::ChoreStarted chore = run(stage).chore.value();
+  input::ChoreDone done{stage, chore.id, {.conflicts = std::move(conflicts)}};
+  const bool makes_place = chore.chore == Chore::worktree || !done.result.conflicts.empty();
+  if (makes_place) done.result.place = {.folder = "/trees/" + stage};
+  if (chore.chore == Chore::flow_worktree) done.result.place = {.folder = "/trees/flow"};
+  if (chore.chore == Chore::before || chore.chore == Chore::after || chore.chore == Chore::snapshot)
+    done.result.snapshot = tree;
+  if (chore.chore == Chore::diff) done.text = share("+added line");
+  tell(done);
+}
+
+void Stand::do_chores() {
+  const auto has_chore = [&](size_t i) { return flow.stages[i].chore.has_value(); };
+  for (auto next = flow.active.begin(); (next = std::ranges::find_if(flow.active, has_chore)) != flow.active.end();) {
+    do_chore(std::string(flow.stage(*next).id));
+  }
 }
 
 void Stand::steer(const std::string& stage, Verdict verdict, const std::string& note) {
@@ -56,7 +89,8 @@ std::string describe(const Action& action) {
           [](const action::CloseTerminal& a) { return "close " + a.terminal; },
           [](const action::Deliver& a) { return "deliver " + a.stage + " " + a.terminal; },
           [](const action::Withdraw& a) { return "withdraw " + a.terminal; },
-          [](const action::TakeDiff& a) { return "diff " + a.stage; },
+          [](const action::DoChore& a) { return std::string(name_of(a.chore)) + " " + a.stage; },
+          [](const action::Measure& a) { return "measure " + a.stage; },
           [](const action::RunCheck& a) { return "check " + a.stage; },
           [](const action::Stop& a) { return "stop " + a.stage; },
           [](const action::Close&) { return std::string("on_close"); },

@@ -14,7 +14,7 @@ std::shared_ptr<const flow::Plan> plan_of(const std::string& toml);
 class Stand {
  public:
   /// Each text holds the keys of one stage, such as "id='a', run='x'". The flow is started.
-  explicit Stand(const std::vector<std::string>& stages, const std::string& top = "");
+  explicit Stand(const std::vector<std::string>& stages, const std::string& top = "", bool in_git = false);
 
   void tell(const Input& input);
   void steer(const std::string& stage, Verdict verdict, const std::string& note = "");
@@ -23,7 +23,14 @@ class Stand {
   void end_turn(const std::string& stage, const std::string& output = "ok");
   void hold(const std::string& stage, agent::Wait why, bool needs_person);
   void end_check(const std::string& stage, bool passed);
-  void pass(Duration time);
+  void pass(Duration span);
+  /// Reports, and ends the turn.
+  void report(const std::string& stage, Report report);
+  /// Answers the stage's chore as git would if all went well, with `tree` as its snapshot.
+  void do_chore(const std::string& stage, std::vector<std::string> conflicts = {});
+  /// The same for every chore, until none is left.
+  void do_chores();
+  const std::string& delivered(const std::string& stage) const { return *run(stage).attempts.back().text; }
 
   /// The actions since the last call, such as "open f1.1, deliver a f1.1".
   std::string actions();
@@ -34,6 +41,8 @@ class Stand {
 
   FlowState flow{.id = "f1"};
   Time time{};
+  std::string tree = "tree";
+  agent::Usage usage;  // of each turn
   std::vector<Action> asked;
 };
 

@@ -9,12 +9,12 @@ using Texts = std::vector<std::string>;
 using LibraryTest = FlowTest;
 
 TEST_F(LibraryTest, EverythingThatShipsCanBePlanned) {
-  EXPECT_EQ(library.roles().size(), 4);
+  EXPECT_EQ(library.roles().size(), 9);
   for (const Entry<Role>& role : library.roles())
     EXPECT_EQ(reason(instructions({"role='" + role.name + "'"})), "accepted");
   Texts flows{"flows/demo.toml", "flows/fix.toml"};
   for (const Entry<Flow>& routine : library.routines()) flows.push_back(routine.name);
-  EXPECT_EQ(flows.size(), 7);
+  EXPECT_EQ(flows.size(), 8);
   for (const std::string& name : flows) {
     EXPECT_EQ(error_of([&] { make_plan(library.find_flow(name, "."), {.preview = true}, library); }), "accepted");
   }
