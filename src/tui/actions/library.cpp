@@ -1,4 +1,6 @@
 // Routines, roles, rules and settings.
+#include <fmt/core.h>
+
 #include "base/text.h"
 #include "tui/actions/action.h"
 #include "tui/actions/fields.h"
@@ -18,7 +20,8 @@ using protocol::RoutineView;
 void launch(Workspace& w, const RoutineView& routine, const std::string& command) {
   const auto start = [&w, name = routine.name, command](const std::shared_ptr<Form>& form) {
     Args args = command == "run" ? Args{{"file", name}, {"detach", ""}} : Args{{"from", name}};
-    for (const auto& [key, value] : form ? form->values() : Form::Values()) args.add("set", key + "=" + value);
+    for (const auto& [key, value] : form ? form->values() : Form::Values())
+      args.add("set", fmt::format("{}={}", key, value));
     const auto started = [&w, form](const std::string& json) {
       if (form) form->close();
       w.model().show_flow(protocol::from_json_text<protocol::FlowView>(json).id);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "flow/plan.h"
@@ -20,10 +21,10 @@ Field starts_field(const Model& model, const std::string& id, protocol::Keys& ke
               .kind = Field::Kind::open_choice,
               .options = {{"", first ? "with the flow" : "after the stage before it"}, {"[]", "at once, on its own"}},
               .value = keys["alongside"].empty() ? keys["after"] : std::string(alongside) + keys["alongside"]};
-  for (auto stage = model.flow.stages.rbegin(); stage != model.flow.stages.rend(); ++stage) {
-    if (stage->id == id) continue;
-    field.options.push_back({std::string(alongside) + stage->id, std::string(alongside) + stage->id});
-    field.options.push_back({stage->id, "after " + stage->id});
+  for (const protocol::StageView& stage : std::views::reverse(model.flow.stages)) {
+    if (stage.id == id) continue;
+    field.options.push_back({std::string(alongside) + stage.id, std::string(alongside) + stage.id});
+    field.options.push_back({stage.id, "after " + stage.id});
   }
   return field;
 }
