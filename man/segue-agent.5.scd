@@ -199,6 +199,20 @@ _field_ is a path into that object, such as "tool_input.questions.0.title".
 :  was stopped by the person
 : 
 
+# [usage]
+
+Where the agent records what it has used. Without this table its usage is
+unknown, and a flow with *max_tokens* or *max_cost* cannot use it. The
+conversation's id, from *new* or from a hook, picks out the records.
+
+*format*
+	Whose form the records have: *claude*, *codex*, *gemini* or *opencode*.
+
+*folder*
+	Where they are, or a list of places. Each is absolute or starts with a
+	variable, as in "$HOME/.claude/projects". The first counts whose variable is
+	set in the agent's environment.
+
 # [extras]
 
 Files, by their path under your home folder, for an agent that takes no hooks

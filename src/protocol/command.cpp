@@ -9,7 +9,8 @@ namespace segue::protocol {
 const std::vector<Command>& commands() {
   static const std::vector<Command> table = [] {
     std::vector<Command> all;
-    for (const auto part : {running_commands, editing_commands, terminal_commands, library_commands, system_commands}) {
+    for (const auto part :
+         {running_commands, history_commands, editing_commands, terminal_commands, library_commands, system_commands}) {
       std::ranges::move(part(), std::back_inserter(all));
     }
     return all;
@@ -28,6 +29,7 @@ std::span<const Group> command_groups() {
       {"rule", "Rules that reach every agent of the project"},
       {"config", "Your settings and the project's"},
       {"agent", "The agents that Segue can drive"},
+      {"audit", "Check and export a flow's record"},
       {"server", "The background server"},
   });
   return groups;

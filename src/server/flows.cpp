@@ -3,28 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 #include <utility>
 
+#include "audit/history.h"
+#include "audit/stored_form.h"
 #include "base/error.h"
-#include "engine/codec.h"
 #include "engine/standing.h"
+#include "server/flow_ids.h"
 
 namespace segue::server {
 namespace {
 
 constexpr size_t most_idle = 16;  // flows kept in memory though nothing of them runs
 constexpr Duration lazy_delay{50};
-
-std::string id_of(int64_t number) { return fmt::format("f{}", number); }
-
-/// 0 if it is not an id.
-int64_t number_of(std::string_view id) {
-  int64_t number = 0;
-  if (id.starts_with('f')) std::from_chars(id.begin() + 1, id.end(), number);
-  return id_of(number) == id ? number : 0;
-}
 
 /// No effect waits for these, and the tracker tells them again after a crash. A commit of their own would only hold
 /// up the one that ends the stage.
@@ -34,6 +26,25 @@ bool can_wait(const engine::Entry& entry) {
          (held && (!held->hold || held->hold->why == agent::Wait::starting));
 }
 
+/// What happens to a flow after its end, such as being archived or forgotten, does not make it take longer.
+Time last_activity(const FlowState& flow) {
+  const auto counts = [&](const engine::Entry& entry) {
+    return !flow.ended || std::holds_alternative<engine::fact::Ended>(entry.fact);
+  };
+  return std::ranges::find_if(flow.journal | std::views::reverse, counts)->time;
+}
+
+FlowState fold(store::Reader& reader, const std::string& id) {
+  FlowState state{.id = id};
+  for (store::Row& row : reader.rows(number_of(id))) engine::apply(state, audit::from_row(std::move(row)));
+  return state;
+}
+
+bool could_reopen(const engine::Input& input) {
+  return std::holds_alternative<engine::input::Edit>(input) || std::holds_alternative<engine::input::Steer>(input) ||
+         std::holds_alternative<engine::input::Replay>(input) || std::holds_alternative<engine::input::Start>(input);
+}
+
 store::Summary summarize(const FlowState& flow) {
   return {.number = number_of(flow.id),
           .name = flow.plan->flow.name,
@@ -41,7 +52,7 @@ store::Summary summarize(const FlowState& flow) {
           .state = std::string(name_of(engine::standing(flow).state)),
           .archived = flow.archived,
           .created = flow.journal.front().time,
-          .updated = flow.journal.back().time,
+          .updated = last_activity(flow),
           .stages_total = static_cast<int64_t>(flow.stages.size()),
           .stages_done = static_cast<int64_t>(flow.done_count)};
 }
@@ -97,11 +108,8 @@ Flows::Live& Flows::live(const std::string& id) {
     found->second->used = ++uses_;
     return *found->second;
   }
-  FlowState state{.id = id};
-  for (store::Row& row : journal_.reader().rows(number)) {
-    engine::apply(state,
-                  engine::decode({row.time, std::move(row.stage), std::move(row.kind), std::move(row.data), row.text}));
-    const engine::Entry& entry = state.journal.back();
+  FlowState state = fold(journal_.reader(), id);
+  for (const engine::Entry& entry : state.journal) {
     if (!entry.author.token.empty()) effects_[entry.author.token] = {id, entry.stage};
   }
   if (!state.plan) throw UserError(fmt::format("there is no flow '{}'; `segue status` lists them", id));
@@ -125,6 +133,9 @@ std::optional<std::string> Flows::resolve(const std::string& name, const std::st
 
 void Flows::tell(const std::string& id, const engine::Input& input, const engine::Author& author) {
   Live& flow = live(id);
+  if (could_reopen(input) && audit::is_forgotten(flow.state)) {
+    throw UserError(fmt::format("flow {}'s instructions were forgotten, so it cannot run again; start a new flow", id));
+  }
   const size_t before = flow.state.journal.size();
   std::vector<engine::Action> actions = engine::step(flow.state, input, now(), author);
   flow.timer.set(engine::deadline(flow.state));
@@ -140,15 +151,10 @@ void Flows::tell(const std::string& id, const engine::Input& input, const engine
 
 store::Batch Flows::take_batch(Live& flow) {
   const int64_t number = number_of(flow.state.id);
-  store::Batch batch{.summaries = {summaries_[number] = summarize(flow.state)}};
+  store::Batch batch{.summaries = {summaries_[number] = summarize(flow.state)},
+                     .values = audit::index_entries(flow.state, number, flow.submitted)};
   for (; flow.submitted < flow.state.journal.size(); ++flow.submitted) {
-    engine::StoredEntry stored = engine::encode(flow.state.journal[flow.submitted]);
-    batch.rows.push_back({.flow = number,
-                          .time = stored.time,
-                          .stage = std::move(stored.stage),
-                          .kind = std::move(stored.kind),
-                          .data = std::move(stored.data),
-                          .text = std::move(stored.text)});
+    batch.rows.push_back(audit::to_row(number, flow.state.journal[flow.submitted]));
   }
   return batch;
 }
@@ -171,6 +177,21 @@ void Flows::when_committed(const std::string& id, Task then, std::function<void(
 }
 
 size_t Flows::committed(const std::string& id) const { return live_.at(number_of(id))->committed; }
+
+void Flows::forget(const std::string& id, const engine::Author& author, Task then) {
+  FlowState& state = live(id).state;
+  engine::apply(state, audit::forgetting(state, author, now()));
+  when_committed(id, [this, id, then = std::move(then)] {
+    // Whatever has come since is not in the store yet.
+    Live& flow = live(id);
+    FlowState forgotten = fold(journal_.reader(), id);
+    for (const engine::Entry& entry : flow.state.journal | std::views::drop(forgotten.journal.size())) {
+      engine::apply(forgotten, entry);
+    }
+    flow.state = std::move(forgotten);
+    then();
+  });
+}
 
 void Flows::flush() {
   for (const auto& [number, flow] : live_) {

@@ -24,8 +24,11 @@ Server::Server(const Home& home, Loop& loop, keeper::Link& link, keeper::Inherit
           loop, journal,
           {.on_loaded = [this](const FlowState& flow) { conductor_.on_loaded(flow); },
            .perform = [this](const FlowState& flow, const engine::Action& action) { perform(services_, flow, action); },
-           .on_committed = [this](const FlowState& flow, size_t from,
-                                  size_t to) { conductor_.on_committed(flow, from, to); }}),
+           .on_committed =
+               [this](const FlowState& flow, size_t from, size_t to) {
+                 conductor_.on_committed(flow, from, to);
+                 if (flow.ended) retention_.review();
+               }}),
       services_{host_,           journal,  surroundings_,
                 sessions_,       jobs_,    flows_,
                 projects_,       changes_, followers_,
@@ -40,7 +43,7 @@ Server::Server(const Home& home, Loop& loop, keeper::Link& link, keeper::Inherit
                 .on_closed = [this](Client& client) { panes_.on_closed(client); },
                 .identify = [this](pid_t pid) { return identify(pid, host_.keeper, sessions_, jobs_); }}) {
   for (const auto part : {running_handlers, reporting_handlers, inspecting_handlers, editing_handlers,
-                          terminal_handlers, library_handlers, agent_handlers, system_handlers}) {
+                          terminal_handlers, library_handlers, agent_handlers, system_handlers, history_handlers}) {
     handlers_.merge(part());
   }
   journal.on_failure = [this](const std::string& failure) { conductor_.notify(failure, ""); };
@@ -101,6 +104,7 @@ void Server::dispatch(const Call& call, uint16_t version) {
     seen_.add(call.request().token);
   }
   handler->second(services_, call);
+  if (name == "config set") retention_.review();
 }
 
 void Server::depart(Departure departure, const Call& call) {

@@ -6,6 +6,7 @@
 
 #include "server/conductor.h"
 #include "server/followers.h"
+#include "server/forgetting.h"
 #include "server/handlers/handlers.h"
 #include "server/pane_feed.h"
 #include "server/terminal_waits.h"
@@ -37,6 +38,7 @@ class Server {
   Services services_;
   Followers followers_{services_};
   Conductor conductor_{services_};
+  Retention retention_{services_};
   Handlers handlers_;
   PaneFeeds panes_{host_.loop, sessions_};
   Clients clients_;

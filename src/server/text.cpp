@@ -128,6 +128,18 @@ std::string flow_heading(const protocol::FlowSummary& flow, const Ink& ink) {
   return fmt::format("{}  {}\n", ink.bold(summary_line(flow.name, longest_cell)), ink.dim(size));
 }
 
+std::string warnings_text(const protocol::FlowView& flow, const Ink& ink) {
+  constexpr size_t most_told = 10;
+  std::string text;
+  size_t told = 0;
+  for (const protocol::StageView& stage : flow.stages) {
+    if (stage.warning.empty() || told++ >= most_told) continue;
+    text += fmt::format("{} {}: {}\n", ink.as(State::needs_you, "warning:"), stage.id,
+                        summary_line(stage.warning, longest_cell));
+  }
+  return text;
+}
+
 std::string flow_text(const protocol::FlowView& flow, const Ink& ink) {
   std::vector<std::vector<std::string>> rows;
   rows.reserve(flow.stages.size());
@@ -141,7 +153,7 @@ std::string flow_text(const protocol::FlowView& flow, const Ink& ink) {
   const std::vector<std::string_view> lines = split(aligned, '\n');
   for (size_t i = 0; i < flow.stages.size(); ++i)
     text += fmt::format("{} {}\n", ink.mark(flow.stages[i].state), lines[i]);
-  return text + outcome_text(flow, ink);
+  return text + warnings_text(flow, ink) + outcome_text(flow, ink);
 }
 
 std::string outcome_text(const protocol::FlowView& flow, const Ink& ink) {

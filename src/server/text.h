@@ -37,6 +37,8 @@ size_t width_of(std::string_view text);
 std::string indented(std::string_view text, std::string_view margin);
 
 std::string flow_heading(const protocol::FlowSummary& flow, const Ink& ink);
+/// A line for each of the first stages that has a warning.
+std::string warnings_text(const protocol::FlowView& flow, const Ink& ink);
 std::string flow_text(const protocol::FlowView& flow, const Ink& ink);
 /// How a flow stands when `run` or `wait` returns: what failed, what needs the person and what they can do.
 std::string outcome_text(const protocol::FlowView& flow, const Ink& ink);

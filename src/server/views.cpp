@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "audit/warnings.h"
 #include "engine/codec.h"
 #include "engine/narration.h"
 #include "engine/obstacles.h"
@@ -125,9 +126,10 @@ protocol::FlowView flow_view(const Services& services, const FlowState& flow, st
   view.revision = flow.journal.size();
   view.whole = !since || changed_as_a_whole(flow, *since);
   const std::vector<size_t> waves = wave_numbers(*flow.plan);
+  const audit::Warnings warnings(flow, services.journal.reader());
   for (size_t i = 0; i < flow.stages.size(); ++i) {
-    if (view.whole || may_have_changed(flow, i, *since))
-      view.stages.push_back(stage_view(flow, i, waves[i], since.has_value()));
+    if (!view.whole && !may_have_changed(flow, i, *since)) continue;
+    view.stages.emplace_back(stage_view(flow, i, waves[i], since.has_value())).warning = warnings.of(i);
   }
   return view;
 }

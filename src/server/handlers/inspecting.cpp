@@ -1,6 +1,9 @@
 // Reading flows.
 #include <fmt/core.h>
 
+#include "audit/critical_path.h"
+#include "audit/stored_form.h"
+#include "audit/warnings.h"
 #include "engine/standing.h"
 #include "server/chores.h"
 #include "server/handlers/common.h"
@@ -12,10 +15,22 @@ namespace {
 
 constexpr size_t diff_for_person = 4 << 20;
 
+/// What can be said of a flow once it has ended.
+std::string hindsight(const FlowState& flow, const Ink& ink) {
+  if (!flow.ended) return "";
+  const audit::CriticalPath path = audit::critical_path(flow);
+  const std::string text = flow.stages.size() > 1 && !path.stages.empty()
+                               ? ink.dim("Critical path: " + printable(describe(flow, path))) + "\n"
+                               : "";
+  return audit::is_forgotten(flow) ? text + "Its texts were forgotten.\n" : text;
+}
+
 void status(Services& services, const Call& call) {
   if (call.args().has("flow")) {
-    return call.answer(flow_view(services, flow_of(services, call), call.args().number("since")),
-                       [&](const protocol::FlowView& view) { return flow_text(view, ink_of(call)); });
+    const FlowState& flow = flow_of(services, call);
+    return call.answer(flow_view(services, flow, call.args().number("since")), [&](const protocol::FlowView& view) {
+      return flow_text(view, ink_of(call)) + hindsight(flow, ink_of(call));
+    });
   }
   const bool all = call.args().has("all");
   std::vector<protocol::FlowSummary> flows = services.flows.summaries();
@@ -37,8 +52,10 @@ void show_log(Services& services, const Call& call) {
 
 void show_stage(Services& services, const Call& call) {
   const FlowState& flow = flow_of(services, call);
-  call.answer(stage_detail(flow, stage_of(flow, call)),
-              [&](const protocol::StageDetail& stage) { return stage_text(flow.id, stage, ink_of(call)); });
+  const size_t i = stage_of(flow, call);
+  protocol::StageDetail detail = stage_detail(flow, i);
+  detail.warning = audit::Warnings(flow, services.journal.reader()).of(i);
+  call.answer(detail, [&](const protocol::StageDetail& stage) { return stage_text(flow.id, stage, ink_of(call)); });
 }
 
 void diff(Services& services, const Call& call) {

@@ -21,7 +21,10 @@ void run(Services& services, const Call& call) {
     if (call.args().has("detach")) {
       return call.answer(flow_view(services, flow), [](const protocol::FlowView& view) { return view.id + "\n"; });
     }
-    if (!call.request().json) call.print(flow_heading(services.flows.summary(flow.id), ink_of(call)));
+    if (!call.request().json) {
+      const protocol::FlowView view = flow_view(services, flow);
+      call.print(flow_heading(view, ink_of(call)) + warnings_text(view, ink_of(call)));
+    }
     services.followers.add(call, flow, 0);
   });
 }

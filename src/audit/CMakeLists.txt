@@ -1,0 +1,1 @@
+segue_library(audit segue_engine segue_protocol segue_store)

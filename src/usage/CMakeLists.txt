@@ -1,0 +1,1 @@
+segue_library(usage segue_agent segue_store)

@@ -1,0 +1,1 @@
+segue_test(usage segue_usage)
