@@ -40,3 +40,7 @@ def memory_mib(pids: Iterable[int]) -> float:
 def context_switches(pids: Iterable[int]) -> int:
     return sum(field(status, f"{kind}_ctxt_switches") for pid in pids
                for status in Path(f"/proc/{pid}/task").glob("*/status") for kind in ("voluntary", "nonvoluntary"))
+
+
+def megabytes_read(pids: Iterable[int]) -> float:
+    return sum(field(Path(f"/proc/{pid}/io"), "rchar") for pid in pids) / 1e6

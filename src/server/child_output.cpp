@@ -7,26 +7,25 @@
 namespace segue::server {
 namespace {
 
-constexpr size_t turn = 16 << 10;         // one terminal's share of a turn of the loop
 constexpr size_t most_waiting = 1 << 20;  // more than a PTY or a pipe holds
 constexpr size_t most_unwritten = 16 << 20;
 
 }  // namespace
 
 ChildOutput::ChildOutput(Host& host, const std::string& region, pty::Size size, size_t scrollback)
-    : loop_(host.loop),
+    : host_(host),
       durable_(host.memory.open(region, pty::DurableTerminal::region_size(scrollback)), size, scrollback) {}
 
 void ChildOutput::connect(Fd master, Task on_output) {
   if (!master) return;
   master_ = std::move(master);
-  poll_.emplace(loop_, master_.get(), [this](Poll::Ready ready) { take_turn(ready.readable); });
+  room_.emplace(host_.loop, master_.get(), [this](Poll::Ready) { take_turn(); });  // only a read shows a hang-up
   on_output_ = std::move(on_output);
   write(durable_.take_replies());
 }
 
-void ChildOutput::take_turn(bool readable) {
-  last_turn_ = readable ? read(turn) : 0;
+void ChildOutput::take_turn() {
+  last_turn_ = read();
   flush();
   if (last_turn_ > 0) on_output_();
 }
@@ -36,32 +35,29 @@ void ChildOutput::rest(bool wanted) {
   flush();
 }
 
-size_t ChildOutput::read(size_t budget) {
-  size_t total = 0;
-  while (master_ && !at_end_ && total < budget) {
-    const std::span<char> buffer = durable_.read_buffer();
-    const ssize_t count = ::read(master_.get(), buffer.data(), buffer.size());
-    if (count <= 0) {
-      at_end_ = count == 0 || (errno != EAGAIN && errno != EINTR);
-      break;
-    }
-    durable_.commit(static_cast<size_t>(count), between_frames);
-    total += static_cast<size_t>(count);
-    // After a short read the next would find nothing, and the loop will say when that changes.
-    if (budget == turn && count < 2048) break;
-  }
-  if (total > 0 && unwritten_.size() < most_waiting) unwritten_ += durable_.take_replies();
-  return total;
+size_t ChildOutput::read() {
+  if (!master_) return 0;
+  const std::span<char> buffer = durable_.read_buffer();
+  const ssize_t count = ::read(master_.get(), buffer.data(), buffer.size());
+  const bool interrupted = count < 0 && errno == EINTR;
+  at_end_ = count == 0 || (count < 0 && errno != EAGAIN && !interrupted);
+  if (arrival_ && (interrupted || count == std::ssize(buffer))) arrival_->look_again();
+  if (count <= 0) return 0;
+  durable_.commit(static_cast<size_t>(count), between_frames);
+  if (unwritten_.size() < most_waiting) unwritten_ += durable_.take_replies();
+  return static_cast<size_t>(count);
 }
 
 bool ChildOutput::drain() {
-  const bool any = read(most_waiting) > 0;
+  size_t total = 0;
+  for (size_t count = 1; count > 0 && total < most_waiting; total += count) count = read();
   flush();
-  return any;
+  return total > 0;
 }
 
 void ChildOutput::disconnect() {
-  poll_.reset();
+  arrival_.reset();
+  room_.reset();
   master_.reset();
   unwritten_.clear();
 }
@@ -82,7 +78,7 @@ bool ChildOutput::has_unread_input() const {
 }
 
 void ChildOutput::flush() {
-  if (!poll_) return unwritten_.clear();
+  if (!room_) return unwritten_.clear();
   if (!unwritten_.empty() || held_) {
     spoken_to_ = true;
     resting_ = false;
@@ -92,7 +88,12 @@ void ChildOutput::flush() {
     if (count >= 0) unwritten_.erase(0, static_cast<size_t>(count));
     if (at_end_ || (count < 0 && errno != EAGAIN && errno != EINTR)) unwritten_.clear();
   }
-  poll_->watch({.readable = !at_end_ && !resting_, .writable = !unwritten_.empty() && !held_});
+  room_->watch({.writable = !unwritten_.empty() && !held_});
+  if (resting_) {
+    arrival_.reset();
+  } else if (!arrival_) {
+    arrival_.emplace(host_.arrivals, master_.get(), [this] { take_turn(); });
+  }
 }
 
 void ChildOutput::resize(pty::Size size) {

@@ -19,8 +19,8 @@ class ChildOutput {
   /// Reads all that is waiting, without calling `on_output`. Returns whether there was any.
   bool drain();
   void disconnect();
-  /// Reads its share of a turn of the loop, as when the descriptor is ready.
-  void take_turn(bool readable = true);
+  /// Reads once, as when output arrives. A PTY gives under 4 KiB at a time.
+  void take_turn();
   /// How many bytes that was.
   size_t last_turn() const { return last_turn_; }
   /// While it rests it wakes nobody, and whoever asked for that gives it its turns. Anything written to the child,
@@ -41,14 +41,15 @@ class ChildOutput {
   Task between_frames;  // see pty::DurableTerminal::commit
 
  private:
-  /// Returns how many bytes it read.
-  size_t read(size_t budget);
+  /// Reads once, and returns how many bytes it got.
+  size_t read();
   void flush();
 
-  Loop& loop_;
+  Host& host_;
   pty::DurableTerminal durable_;
   Fd master_;
-  std::optional<Poll> poll_;
+  std::optional<Arrivals::Watch> arrival_;  // not while it rests
+  std::optional<Poll> room_;                // for writing
   Task on_output_;
   size_t last_turn_ = 0;
   bool resting_ = false;

@@ -6,6 +6,7 @@
 #include "base/home.h"
 #include "keeper/link.h"
 #include "keeper/memory.h"
+#include "server/arrivals.h"
 #include "server/loop.h"
 #include "server/reaper.h"
 
@@ -14,6 +15,7 @@ namespace segue::server {
 struct Host {
   const Home& home;
   Loop& loop;
+  Arrivals& arrivals;
   keeper::Link& link;
   keeper::Memory& memory;
   Reaper& reaper;

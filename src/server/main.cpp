@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "keeper/scheduling.h"
 #include "server/refusal.h"
 #include "server/server.h"
 
@@ -14,6 +15,7 @@ int main() {
     const auto journal = server::open_journal(home, loop, link, inheritance);
     if (!journal) std::_Exit(0);
     const server::Server server(home, loop, link, std::move(inheritance), *journal);
+    keeper::prefer_short_turns();
     loop.run();
   } catch (const std::exception& error) {
     server::log(describe(error).message);

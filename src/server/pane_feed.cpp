@@ -10,11 +10,11 @@ using namespace std::chrono_literals;
 namespace message = protocol::pane;
 
 constexpr Duration one_pane_interval = 16ms;
-constexpr Duration many_panes_interval = 33ms;
+constexpr Duration many_panes_interval = 32ms;  // Timers run late, and 30 Hz is to lose no frame.
 constexpr Duration echo_window = 100ms;
 constexpr int echoes_per_input = 4;
 constexpr Duration longest_frame = 1s;
-constexpr uint64_t small_redraw = 8 << 10;  // A PTY holds more, so a program that writes less in a tick never waits.
+constexpr uint64_t small_redraw = 4000;  // One read takes more, so a program that writes less in a tick never waits.
 constexpr size_t max_panes = 4096;
 
 bool is_person(Client& client) { return client.caller().access == protocol::Access::person; }

@@ -9,6 +9,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration typing_lasts = 500ms;
 constexpr Duration between_turns = 1ms;
+constexpr size_t turns_at_once = 4;
 constexpr size_t flood = 2048;  // Bytes in one turn.
 
 }  // namespace
@@ -32,11 +33,12 @@ void FloodPacer::on_output(Session& session) {
 void FloodPacer::on_close(Session& session) { std::erase(resting_, &session); }
 
 void FloodPacer::give_turn() {
-  if (resting_.empty()) return;
-  Session* session = resting_.front();
-  resting_.pop_front();
-  session->output().take_turn();
-  if (std::ranges::count(resting_, session) == 0) session->output().rest(false);
+  for (size_t turns = std::min(resting_.size(), turns_at_once); turns > 0 && !resting_.empty(); --turns) {
+    Session* session = resting_.front();
+    resting_.pop_front();
+    session->output().take_turn();
+    if (std::ranges::count(resting_, session) == 0) session->output().rest(false);
+  }
   if (!resting_.empty()) timer_.set(now() + between_turns);
 }
 

@@ -1,5 +1,5 @@
 // Makes way for a person who is typing. Terminals that flood would keep the server and the processors busy, and each
-// key and echo would wait in line. So while keys come, those terminals take turns, one to a millisecond.
+// key and echo would wait in line. So while keys come, those terminals take turns, four to a millisecond.
 #pragma once
 
 #include <chrono>

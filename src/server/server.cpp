@@ -18,7 +18,8 @@ namespace {
 Server::Server(const Home& home, Loop& loop, keeper::Link& link, keeper::Inheritance inheritance, Journal& journal)
     : memory_(std::move(inheritance.memory)),
       reaper_(loop, inheritance.keeper),
-      host_{home, loop, link, memory_, reaper_, inheritance.keeper},
+      arrivals_(loop),
+      host_{home, loop, arrivals_, link, memory_, reaper_, inheritance.keeper},
       projects_(journal),
       flows_(
           loop, journal,

@@ -26,6 +26,7 @@ class Server {
 
   keeper::Memory memory_;
   Reaper reaper_;
+  Arrivals arrivals_;
   Host host_;
   SurroundingsStore surroundings_{memory_};
   SeenRequests seen_{memory_};

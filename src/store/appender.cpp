@@ -10,8 +10,8 @@ namespace segue::store {
 namespace {
 
 // After a checkpoint the log is written again from its start, and syncing a file that does not grow is quicker.
-constexpr int log_pages_when_quiet = 128;
-constexpr int log_pages_at_most = 1024;
+constexpr int log_pages_when_quiet = 64;
+constexpr int log_pages_at_most = 128;
 
 }  // namespace
 

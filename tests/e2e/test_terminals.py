@@ -86,3 +86,18 @@ def test_a_finished_flow_can_be_read_after_a_stop(segue):
     before = flow.wait()
     segue.run("server", "stop")
     assert flow.wait() == before
+
+
+def test_output_that_stops_short_of_an_exit_is_all_read(segue):
+    terminal = segue.new_terminal("--", "sh", "-c", "seq 200000; exec cat")
+    terminal.wait_text("^200000$")
+    assert terminal.screen("--history").split()[-9000:] == [str(number) for number in range(191_001, 200_001)]
+
+
+def test_a_program_that_closes_its_terminal_and_opens_it_again_is_still_read(segue):
+    script = "exec <&- >&- 2>&-; touch closed; until test -e open; do sleep 0.01; done; echo back >/dev/tty; sleep 600"
+    terminal = segue.new_terminal("--", "sh", "-c", script)
+    wait_for((segue.project / "closed").exists, "the program to close its terminal")
+    assert terminal.screen() == ""
+    (segue.project / "open").touch()
+    terminal.wait_text("back")

@@ -11,6 +11,7 @@ from speed import texts
 from speed.multiplexers import Contender, segue_and_tmux
 from speed.outer import Outer
 from speed.table import AtMost, FractionOfTmux, Row
+from speed.usage import megabytes_read
 
 FLOODS = 8
 ROUNDS = 3
@@ -32,7 +33,7 @@ def delays(outer: Outer, keys: Iterator[str], count: int) -> list[float]:
 
 
 def measure(contenders: list[Contender]) -> list[Row]:
-    quiet, flooded = defaultdict[str, list[float]](list), defaultdict[str, list[float]](list)
+    quiet, flooded, intake = (defaultdict[str, list[float]](list) for _ in range(3))
     text = texts.made_up(texts.mixed, 4_000_000)
     for contender in segue_and_tmux(contenders) * ROUNDS:
         keys = map(chr, itertools.count(0x4E00))  # each is new, so that a redraw is never taken for an echo
@@ -44,12 +45,15 @@ def measure(contenders: list[Contender]) -> list[Row]:
             file = multiplexer.file("text", text)
             for _ in range(FLOODS):
                 multiplexer.open(["sh", "-c", FLOOD, file])
+            read, start = megabytes_read(multiplexer.pids()), time.perf_counter()
             flooded[contender.name] += delays(outer, keys, FLOOD_KEYS)
+            intake[contender.name].append((megabytes_read(multiplexer.pids()) - read) / (time.perf_counter() - start))
             assert all("INFO" in multiplexer.history(1 + each) for each in range(FLOODS)), "a terminal did not flood"
 
-    def percentile(times: dict[str, list[float]], rank: int) -> dict[str, float]:
-        return {name: statistics.quantiles(each, n=100)[rank - 1] for name, each in times.items()}
+    def percentile(samples: dict[str, list[float]], rank: int) -> dict[str, float]:
+        return {name: statistics.quantiles(each, n=100)[rank - 1] for name, each in samples.items()}
 
     return [Row("Key to echo, quiet, median (ms)", percentile(quiet, 50), AtMost(1)),
             Row(f"Key to echo, {FLOODS} floods, median (ms)", percentile(flooded, 50), FractionOfTmux(2)),
-            Row(f"Key to echo, {FLOODS} floods, p99 (ms)", percentile(flooded, 99), FractionOfTmux(2))]
+            Row(f"Key to echo, {FLOODS} floods, p99 (ms)", percentile(flooded, 99), FractionOfTmux(2)),
+            Row("The floods, taken in meanwhile (MB per s of the clock)", percentile(intake, 50))]

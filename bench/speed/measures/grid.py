@@ -25,8 +25,8 @@ FIRST_STAMP = 0x4E00
 
 def frame(dice: random.Random, number: int) -> bytes:
     """Twelve rows of new text that fit in a pane, and a character that no other frame has."""
-    rows = (f"\x1b[{row};1H{texts.rgb(dice)}│ {dice.choice(texts.WORDS)}\x1b[0m {' '.join(texts.words(dice, 2, 6)):.30}\x1b[K"
-            for row in range(2, 14))
+    rows = (f"\x1b[{row};1H{texts.rgb(dice)}│ {dice.choice(texts.WORDS)}\x1b[0m "
+            f"{' '.join(texts.words(dice, 2, 6)):.30}\x1b[K" for row in range(2, 14))
     return f"\x1b[?2026h\x1b[H{chr(FIRST_STAMP + number)}{''.join(rows)}\x1b[?2026l".encode()
 
 
