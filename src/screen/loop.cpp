@@ -7,6 +7,7 @@
 #include <array>
 #include <utility>
 
+#include "keeper/scheduling.h"
 #include "screen/pane.h"
 
 namespace segue::screen {
@@ -25,6 +26,7 @@ Loop::Loop(const Home& home)
       renderer_(outer_.size(), outer_.capabilities()) {}
 
 void Loop::run(App& app) {
+  keeper::prefer_short_turns();
   bool holding = true;
   const Ticket hold = after(answer_wait, [&] { holding = false; });
   while (running_) {

@@ -4,6 +4,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "server/trickle.h"
+
 namespace segue::server {
 namespace {
 
@@ -92,7 +94,10 @@ void ChildOutput::flush() {
   if (resting_) {
     arrival_.reset();
   } else if (!arrival_) {
-    arrival_.emplace(host_.arrivals, master_.get(), [this] { take_turn(); });
+    arrival_.emplace(host_.arrivals, master_.get(), [this, trickle = Trickle()]() mutable {
+      take_turn();
+      trickle.after_read(last_turn_);
+    });
   }
 }
 
