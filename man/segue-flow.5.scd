@@ -79,7 +79,7 @@ These keys stand above the first table.
 	command. *flow* is a routine or a file, which starts with this flow's
 	result as its *result* param. The command gets it as *SEGUE_RESULT*. The
 	result is the output of the stage that closes the flow, or else of the last.
-	A flow that fails does not close.
+	A flow that fails does not close, and one whose close fails has failed.
 
 # STAGES
 

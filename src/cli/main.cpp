@@ -71,6 +71,15 @@ ExitCode call_server(Request request, const Printer& on_output) {
   }
 }
 
+/// Lets the agent go on, and leaves a child to finish a request that is too large to wait in the socket.
+void go_on_alone(int /*signal*/) {
+  constexpr unsigned last_patience_seconds = 60;
+  if (::fork() != 0) ::_exit(0);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::close(stream);
+  ::signal(SIGALRM, SIG_DFL);
+  ::alarm(last_patience_seconds);
+}
+
 /// A hook must never hold up or upset its agent. If the server is slow, the request waits in the socket for it.
 ExitCode pass_hook(int argc, const char* const* argv) {
   constexpr unsigned patience_seconds = 1;
@@ -79,7 +88,7 @@ ExitCode pass_hook(int argc, const char* const* argv) {
     for (const auto& [name, variable] : {std::pair{"terminal", "SEGUE_TERMINAL"}, {"channel", "SEGUE_CHANNEL"}}) {
       if (const char* value = std::getenv(variable)) request.args.add(name, value);
     }
-    std::signal(SIGALRM, [](int) { ::_exit(0); });
+    std::signal(SIGALRM, go_on_alone);
     ::alarm(patience_seconds);
     protocol::call(Home::from_environment(), request, [](std::string_view) {});
   } catch (const std::exception& error) {

@@ -58,6 +58,9 @@ struct Close {};
 
 }  // namespace action
 
+/// The name of the job that runs a flow's on_close command.
+inline std::string closing_job(const std::string& flow) { return flow + "-close"; }
+
 using Action = std::variant<action::OpenTerminal, action::CloseTerminal, action::Deliver, action::Withdraw,
                             action::DoChore, action::Measure, action::RunCheck, action::Stop, action::Close>;
 

@@ -48,7 +48,7 @@ SEGUE_JSON(Attached, path)
 SEGUE_JSON(Measured, attempt, usage)
 SEGUE_JSON(HandedOn, to, role, behind)
 SEGUE_JSON(SentBack, to)
-SEGUE_JSON(Stale, because)
+SEGUE_JSON(Stale, because, again)
 SEGUE_JSON(Accepted, approved, still_running)
 
 }  // namespace fact

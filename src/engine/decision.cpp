@@ -40,6 +40,7 @@ void Decision::stop(size_t stage, bool terminal) {
 
 void Decision::fail(size_t stage, std::string reason, SharedText output) {
   record(stage, fact::Finished{.state = State::failed, .reason = std::move(reason)}, std::move(output));
+  if (flow.is_branch(stage)) retire_terminal(stage, "its stage has failed");
 }
 
 void Decision::lose_terminal(const std::string& terminal, std::string cause, bool closed) {
@@ -51,6 +52,12 @@ void Decision::lose_terminal(const std::string& terminal, std::string cause, boo
   } else {
     record(gone);
   }
+}
+
+void Decision::retire_terminal(size_t stage, std::string cause) {
+  const std::string id = flow.stages[stage].terminal;
+  if (id.empty() || !flow.terminals.at(id).alive || flow.terminals.at(id).stage != flow.stage(stage).id) return;
+  close_terminal(id, std::move(cause));
 }
 
 void Decision::close_terminal(const std::string& terminal, std::string cause) {

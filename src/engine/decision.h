@@ -34,6 +34,8 @@ class Decision {
   void stop(size_t stage, bool terminal);
   void fail(size_t stage, std::string reason, SharedText output = nullptr);
   void lose_terminal(const std::string& terminal, std::string cause, bool closed = false);
+  /// Closes the terminal that the stage was the last to use.
+  void retire_terminal(size_t stage, std::string cause);
   void close_terminal(const std::string& terminal, std::string cause);
 
  private:
@@ -78,6 +80,8 @@ void advance(Decision& d);
 /// Takes a queued stage one step toward its delivery.
 void start(Decision& d, size_t stage);
 void fan_out(Decision& d, size_t stage, const std::vector<std::string>& items);
+/// Gives the new items of a stage that has run again to the fan-outs over it that are still to finish.
+void list_again(Decision& d, const std::string& source);
 /// Opens a terminal for each agent that a later stage needs, so that its first-run dialogs come up now.
 void open_ahead(Decision& d);
 
@@ -90,8 +94,9 @@ void decide(Decision& d, const input::ChoreDone& input);
 
 // Work that goes back or goes on (teamwork.cpp).
 std::set<size_t> descendants(const FlowState& flow, size_t stage);
-/// Returns false if the stage's report has sent the work back, or needs a person.
-bool heed_report(Decision& d, size_t stage);
+/// Why a person must look at the stage's report, if so.
+std::optional<std::string> report_problem(const FlowState& flow, size_t stage);
+void send_back(Decision& d, size_t reviewer);
 void hand_on(Decision& d, size_t stage);
 void decide(Decision& d, const input::Reported& input);
 void decide(Decision& d, const input::Replay& input);

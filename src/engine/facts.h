@@ -17,9 +17,9 @@
 namespace segue::engine {
 
 /// Why a stage is delivered.
-enum class Cause { first, check_failed, returned, redo, fallback, replay, conflict };
+enum class Cause { first, check_failed, returned, redo, fallback, replay, conflict, skip };
 constexpr auto names(Cause) {
-  return std::array{"first", "check_failed", "returned", "redo", "fallback", "replay", "conflict"};
+  return std::array{"first", "check_failed", "returned", "redo", "fallback", "replay", "conflict", "skip"};
 }
 
 // Each fact's `kind` and fields are its stored form. "Text" is what its entry carries.
@@ -122,6 +122,15 @@ struct ScreenKept {
 struct SourceDone {
   static constexpr std::string_view kind = "source_done";
 };
+/// It has a slot, and is made ready for its delivery.
+struct Admitted {
+  static constexpr std::string_view kind = "admitted";
+};
+/// It gives its slot up, since a stage that it waits for runs again.
+struct Deferred {
+  static constexpr std::string_view kind = "deferred";
+};
+/// It is to be delivered again, or skipped, when its turn comes.
 /// Text: what goes back to the agent, if anything; for a replay, the new instruction, if any.
 struct Queued {
   static constexpr std::string_view kind = "queued";
@@ -190,6 +199,7 @@ struct SentBack {
 struct Stale {
   static constexpr std::string_view kind = "stale";
   std::string because;
+  bool again = false;  // it runs again by itself, once this round is over
 };
 /// Text: the person's note.
 struct Accepted {
@@ -253,12 +263,12 @@ struct Restored {
 using Fact =
     std::variant<fact::Created, fact::Planned, fact::Started, fact::Paused, fact::Suspended, fact::Revived,
                  fact::Resumed, fact::Closing, fact::Closed, fact::Ended, fact::Reopened, fact::Archived, fact::Opened,
-                 fact::Identified, fact::Gone, fact::SourceDone, fact::Queued, fact::ChoreStarted, fact::ChoreDone,
-                 fact::FannedOut, fact::OverBudget, fact::Tidied, fact::Ready, fact::ScreenKept, fact::Reported,
-                 fact::Attached, fact::Measured, fact::HandedOn, fact::SentBack, fact::Stale, fact::Accepted,
-                 fact::Outdated, fact::Intended, fact::Advanced, fact::Held, fact::TurnEnded, fact::CheckStarted,
-                 fact::CheckEnded, fact::ApprovalAsked, fact::Stuck, fact::Finished, fact::Stopping, fact::Stopped,
-                 fact::ServiceEnded, fact::Restored>;
+                 fact::Identified, fact::Gone, fact::SourceDone, fact::Admitted, fact::Deferred, fact::Queued,
+                 fact::ChoreStarted, fact::ChoreDone, fact::FannedOut, fact::OverBudget, fact::Tidied, fact::Ready,
+                 fact::ScreenKept, fact::Reported, fact::Attached, fact::Measured, fact::HandedOn, fact::SentBack,
+                 fact::Stale, fact::Accepted, fact::Outdated, fact::Intended, fact::Advanced, fact::Held,
+                 fact::TurnEnded, fact::CheckStarted, fact::CheckEnded, fact::ApprovalAsked, fact::Stuck,
+                 fact::Finished, fact::Stopping, fact::Stopped, fact::ServiceEnded, fact::Restored>;
 
 /// Who asked for a change.
 struct Author {

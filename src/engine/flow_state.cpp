@@ -62,14 +62,24 @@ struct FlowFold {
   void operator()(const auto&) const {}
   void operator()(const fact::Paused&) const { flow.paused = true; }
   void operator()(const fact::Resumed&) const { flow.paused = false; }
-  void operator()(const fact::Suspended&) const { flow.suspended = true; }
+
   void operator()(const fact::Revived&) const { flow.suspended = false; }
   void operator()(const fact::Closing&) const { flow.closure = Closure::closing; }
-  void operator()(const fact::Closed&) const { flow.closure = Closure::closed; }
+
   void operator()(const fact::Archived& f) const { flow.archived = f.archived; }
   void operator()(const fact::OverBudget& f) const { flow.over_budget = f.reason; }
   void operator()(const fact::Ready& f) const { flow.terminals.at(f.terminal).ready = true; }
   void operator()(const fact::ScreenKept& f) const { flow.terminals.at(f.terminal).screen = entry.text; }
+
+  void operator()(const fact::Suspended&) const {
+    flow.suspended = true;
+    for (const size_t i : flow.active) flow.stages[i].ticking.reset();  // the time that it was down does not count
+  }
+
+  void operator()(const fact::Closed& f) const {
+    flow.closure = Closure::closed;
+    if (!f.succeeded) flow.close_failure = f.result;
+  }
 
   void operator()(const fact::Created& f) const {
     flow.project = f.project;
@@ -96,6 +106,7 @@ struct FlowFold {
   void operator()(const fact::Reopened&) const {
     flow.ended.reset();
     flow.archived = flow.tidied = false;
+    flow.close_failure.clear();
   }
 
   void operator()(const fact::Tidied&) const {
@@ -141,6 +152,18 @@ struct FlowFold {
       const bool writes = flow.is_shell(writer) || flow.agent_writes(writer);
       if (writes && !flow.is_shell(watched)) flow.stages[watched].round.shared_with.insert(flow.stage(writer).id);
     };
+    // A round's diff spans its pauses too, such as the wait for an approval.
+    const StageRun& own = flow.stages[i];
+    for (size_t at = flow.journal.size();
+         !own.round.after.empty() && at > 0 && flow.journal[at - 1].time >= own.attempts.back().to; --at) {
+      const Entry& past = flow.journal[at - 1];
+      const auto* chore = std::get_if<fact::ChoreDone>(&past.fact);
+      const auto other = flow.find(past.stage);
+      const bool wrote =
+          chore ? chore->chore == Chore::merge
+                : std::holds_alternative<fact::TurnEnded>(past.fact) && other && !flow.wants_worktree(*other);
+      if (wrote && other && *other != i) note(i, *other);
+    }
     for (const size_t other : flow.active) {
       const StageRun& run = flow.stages[other];
       if (other == i || run.worktree || (run.phase != Phase::delivering && !run.round.after_due)) continue;
@@ -234,6 +257,11 @@ std::optional<size_t> FlowState::holder(const std::string& terminal) const {
   const StageRun& run = stages[*i];
   const bool lets_go = run.phase == Phase::finished || (run.phase == Phase::planned && record.used);
   return !lets_go || run.stopping || run.service ? i : std::nullopt;
+}
+
+bool FlowState::wants(const std::string& terminal, const std::string& delivery) const {
+  const auto i = holder(terminal);
+  return i && stages[*i].phase == Phase::delivering && stages[*i].delivery == delivery;
 }
 
 void apply(FlowState& flow, Entry entry) {

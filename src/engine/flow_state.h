@@ -13,8 +13,8 @@
 namespace segue::engine {
 
 enum class Phase {
-  planned,
-  queued,      // to be delivered, once nothing holds it back
+  planned,     // it waits for other stages, or for a slot
+  queued,      // it has a slot, and is delivered once nothing holds it back
   delivering,  // from the intent to the end of the turn
   settling,    // its turn has ended, and Segue works out what follows
   checking,
@@ -49,6 +49,7 @@ struct Round {
   std::optional<fact::Accepted> accepted;
   bool outdated = false;
   bool merged = false;
+  bool again = false;  // the work that it builds on has been sent back meanwhile
 };
 
 struct StageRun {
@@ -60,10 +61,12 @@ struct StageRun {
   std::string terminal;
   std::vector<Attempt> attempts;
   Cause cause = Cause::first;
+  bool pending = false;                      // it is planned for `cause`, and not afresh
   bool fresh = false;                        // the next delivery gets a new terminal
   bool fell_back = false;                    // its fallback agent has it
   bool briefed = false;                      // the conversation has had its instruction
   SharedText brief;                          // the instruction as it was first delivered
+  SharedText rewritten;                      // an instruction that a replay gave it
   bool repeats = false;                      // a replay delivers `brief` as it is
   std::map<std::string, SharedText> inputs;  // the outputs that its commands were first given, by stage
   SharedText feedback;                       // not yet answered
@@ -154,6 +157,7 @@ struct FlowState {
   bool suspended = false;
   bool archived = false;
   Closure closure = Closure::open;
+  std::string close_failure;
   std::optional<State> ended;
 
   std::vector<StageRun> stages;  // one for each of the plan's
@@ -189,6 +193,8 @@ struct FlowState {
   }
   std::vector<size_t> branches(size_t join) const;
   std::optional<size_t> find(const std::string& stage_id) const;
+  /// Whether that delivery is still to be made or followed there.
+  bool wants(const std::string& terminal, const std::string& delivery) const;
   /// The stage that keeps others out of a terminal.
   std::optional<size_t> holder(const std::string& terminal) const;
 };

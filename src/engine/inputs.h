@@ -83,6 +83,7 @@ struct CheckEnded {
   bool passed = false;
   std::string cause;
   SharedText output;
+  bool started = true;  // if not, the fault is not the work's
 };
 /// A delivery could not be made ready.
 struct DeliveryFailed {

@@ -87,6 +87,8 @@ struct Narrator {
   Narration operator()(const fact::Stuck& f) const { return {f.reason, State::needs_you}; }
   Narration operator()(const fact::Stopping&) const { return {"stopping its processes"}; }
   Narration operator()(const fact::Stopped&) const { return {"its processes have ended"}; }
+  Narration operator()(const fact::Admitted&) const { return {"ready"}; }
+  Narration operator()(const fact::Deferred&) const { return {"waits for a stage that runs again"}; }
   Narration operator()(const fact::Restored&) const { return {"planned again"}; }
 
   Narration operator()(const fact::ServiceEnded&) const {
@@ -117,7 +119,8 @@ struct Narrator {
 
   Narration operator()(const fact::Queued& f) const {
     switch (f.cause) {
-      case Cause::first: return {"ready"};
+      case Cause::first: break;
+      case Cause::skip: return {"will be skipped" + by() + note(), State::planned};
       case Cause::check_failed: return {"the check's output goes back to the agent"};
       case Cause::returned: return {"returned" + by() + note(), State::returned};
       case Cause::redo: return {"delivered again" + by() + note(), State::returned};
@@ -140,7 +143,8 @@ struct Narrator {
   Narration operator()(const fact::Held& f) const {
     if (!f.hold) return {"goes on"};
     if (f.hold->why == agent::Wait::starting) return {f.hold->text};
-    return {f.hold->text, f.hold->needs_person ? State::needs_you : State::planned};
+    return {f.hold->text,
+            f.hold->needs_person || f.hold->why == agent::Wait::stalled ? State::needs_you : State::planned};
   }
 
   Narration operator()(const fact::TurnEnded& f) const {

@@ -80,7 +80,8 @@ void decide(Decision& d, const input::DeliveryFailed& input) {
 void decide(Decision& d, const input::CheckEnded& input) {
   const auto i = d.flow.find(input.stage);
   if (!i || d.flow.stages[*i].phase != Phase::checking || d.flow.stages[*i].check != input.check) return;
-  d.record(*i, fact::CheckEnded{input.passed, input.cause}, input.output ? input.output : share(""));
+  d.record(*i, fact::CheckEnded{input.passed, input.cause, !input.started}, input.output);
+  if (!input.started) return d.record(*i, fact::Stuck{"its check could not start: " + input.cause});
   if (input.passed) return;
 
   const flow::Step& step = d.flow.step(*i);

@@ -31,7 +31,8 @@ bool checks_shared(const FlowState& flow, size_t i) {
 
 bool takes_slot(const FlowState& flow, size_t i) {
   const StageRun& run = flow.stages[i];
-  const bool rests = run.phase == Phase::approval || run.phase == Phase::stuck || run.phase == Phase::finished;
+  const bool rests = run.phase == Phase::planned || run.phase == Phase::approval || run.phase == Phase::stuck ||
+                     run.phase == Phase::finished;
   return !rests && !flow.is_join(i) && !(run.hold && run.hold->needs_person && run.reached > agent::Reached::intended);
 }
 
@@ -112,7 +113,7 @@ std::optional<std::string> delivery_obstacle(const FlowState& flow, size_t stage
     return fmt::format("waits for stage {} of {} in {}", source->stage, source->flow, source->project);
   }
   if (run.stopping) return "its processes are being stopped";
-  if (run.unmet > 0) return "waits for an earlier stage that runs again";
+
   if (const auto preparer = flow.find(flow.preparer);
       preparer && *preparer != stage && flow.active.contains(*preparer)) {
     return "waits for the flow's worktree";

@@ -72,7 +72,8 @@ std::string handoff_text(std::string_view stage, std::string_view role, std::str
 
 std::string next_delivery(const FlowState& flow, size_t stage) {
   const StageRun& run = flow.stages[stage];
-  if (flow.is_shell(stage)) return run.repeats ? std::string(view(run.brief)) : flow.stage(stage).run;
+  if (flow.is_shell(stage))
+    return run.repeats ? std::string(view(run.brief)) : run.rewritten ? *run.rewritten : flow.stage(stage).run;
   if (run.repeats && !run.feedback) return std::string(view(run.brief));
   std::vector<std::string> parts;
   if (run.repeats && !run.briefed) {
@@ -80,7 +81,8 @@ std::string next_delivery(const FlowState& flow, size_t stage) {
   } else if (!run.briefed || !run.feedback) {
     const auto output_of = [&](size_t earlier) { return std::string(view(flow.stages[earlier].output)); };
     parts = duties(flow, stage);
-    parts.insert(parts.begin(), flow::render_instruction(*flow.plan, stage, output_of));
+    parts.insert(parts.begin(),
+                 run.rewritten ? *run.rewritten : flow::render_instruction(*flow.plan, stage, output_of));
   }
   if (run.feedback) parts.push_back(*run.feedback);
   if (!view(run.diff).empty()) parts.push_back(flow::quote("the changes made so far, as a diff", *run.diff));

@@ -21,6 +21,8 @@ void move_active(Decision& d) {
         d.start_chore(i, Chore::after);
       } else if (run.phase == phase && phase == Phase::settling) {
         settle(d, i);
+      } else if (run.phase == Phase::queued && run.unmet > 0) {
+        d.record(i, fact::Deferred{});
       } else if (run.phase == phase && phase == Phase::queued && !delivery_obstacle(d.flow, i)) {
         start(d, i);
       }
@@ -34,13 +36,15 @@ void queue_ready(Decision& d) {
     const size_t revision = d.flow.plan_revision;
     size_t i = *next;
     const bool blocked_with_siblings = d.flow.is_branch(i) && !d.flow.active.contains(i);
-    if (d.flow.is_join(i) && d.flow.growth.items.contains(d.flow.stage(i).id)) {
+    if (d.flow.stages[i].pending && d.flow.stages[i].cause == Cause::skip) {
+      d.record(i, fact::Finished{.skipped = true});
+    } else if (d.flow.is_join(i) && d.flow.growth.items.contains(d.flow.stage(i).id)) {
       gather(d, i);
     } else if (crowding(d.flow, i) == Crowding::flow) {
       return;
     } else if (!delivery_obstacle(d.flow, i)) {
-      d.record(i, fact::Queued{});
-      if (!d.flow.stages[i].chore) start(d, i);
+      d.record(i, fact::Admitted{});
+      if (!d.flow.stages[i].chore && !d.flow.stages[i].round.after_due) start(d, i);
     } else if (blocked_with_siblings) {
       i = d.flow.index.at(d.flow.step(i).parent) - 1;
     }
@@ -70,7 +74,7 @@ State outcome(const FlowState& flow) {
   for (const State state : {State::failed, State::rejected, State::cancelled}) {
     if (std::ranges::any_of(flow.stages, [&](const StageRun& run) { return run.is(state); })) return state;
   }
-  return State::done;
+  return flow.done_count == flow.stages.size() && flow.close_failure.empty() ? State::done : State::failed;
 }
 
 void end_flow(Decision& d) {

@@ -35,7 +35,9 @@ bool pass_approval(Decision& d, size_t i) {
 /// An approval, and the check behind it, hold only for the files that they saw.
 bool still_holds(Decision& d, size_t i) {
   const Round& round = d.flow.stages[i].round;
-  if (!round.accepted->approved || round.seen.empty()) return true;
+  if (!round.accepted->approved) return true;
+  if (!d.flow.stages[i].check_passed.has_value() && !pass_check(d, i)) return false;
+  if (round.seen.empty()) return true;
   if (!have_snapshot(d, i)) return false;
   if (round.tree == round.seen) return true;
   d.record(i, fact::Outdated{});
@@ -60,20 +62,26 @@ fact::Finished outcome(const StageRun& run) {
 
 void settle(Decision& d, size_t stage) {
   const StageRun& run = d.flow.stages[stage];
+  const std::string id = d.flow.stage(stage).id;
+  const bool returns =
+      !run.round.accepted && !d.flow.stage(stage).returns_to.empty() && run.report.verdict == Review::send_back;
   if (!run.round.merged) {
-    const bool sound = run.round.accepted ? still_holds(d, stage)
-                                          : heed_report(d, stage) && pass_check(d, stage) && pass_approval(d, stage);
+    if (const auto problem = run.round.accepted ? std::nullopt : report_problem(d.flow, stage))
+      return d.record(stage, fact::Stuck{*problem});
+    const bool sound =
+        run.round.accepted ? still_holds(d, stage) : returns || (pass_check(d, stage) && pass_approval(d, stage));
     if (!sound || !merge_back(d, stage)) return;
+  }
+  if (returns) return send_back(d, stage);
+  if (run.round.again) {
+    d.stop(stage, run.service);
+    return d.record(stage, fact::Restored{});
   }
   const fact::Finished finished = outcome(run);
   hand_on(d, stage);
   d.record(stage, finished);
-
-  const std::string terminal = d.flow.stages[stage].terminal;
-  const bool is_spent = d.flow.is_branch(stage) || d.flow.wants_worktree(stage);
-  if (is_spent && !terminal.empty() && d.flow.terminals.at(terminal).alive && !d.flow.holder(terminal)) {
-    d.close_terminal(terminal, "its stage is done");
-  }
+  if (d.flow.is_branch(stage) && !d.flow.stages[stage].service) d.retire_terminal(stage, "its stage is done");
+  if (d.flow.step(stage).lists_items && !d.flow.is_branch(stage)) list_again(d, id);
 }
 
 void gather(Decision& d, size_t stage) {
@@ -94,6 +102,7 @@ void gather(Decision& d, size_t stage) {
   if (output.size() > most_output)
     output = "[The start was cut: a stage keeps 1 MiB of output.]\n" + std::string(tail(output, most_output));
   d.record(stage, fact::Finished{.evidence = weakest.value_or(Evidence::reported)}, share(std::move(output)));
+  if (d.flow.step(stage).lists_items) list_again(d, std::string(d.flow.stage(stage).id));
 }
 
 void decide(Decision& d, const input::ChoreDone& input) {
@@ -105,6 +114,7 @@ void decide(Decision& d, const input::ChoreDone& input) {
   const std::string folder = d.flow.place(*i).folder;
   d.record(*i, fact::ChoreDone{result, chore}, chore == Chore::items ? nullptr : input.text);
   if (!result.snapshot.empty()) d.latest_snapshot = {folder, result.snapshot};
+  if (chore == Chore::merge && !run.worktree) d.retire_terminal(*i, "its worktree is merged");
   if (run.phase != Phase::queued && run.phase != Phase::settling) return;
 
   // A flow can go on without knowing what changed, but not without its files.

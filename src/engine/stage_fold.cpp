@@ -1,6 +1,7 @@
 #include "engine/stage_fold.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace segue::engine {
 namespace {
@@ -14,7 +15,6 @@ struct StageFold {
     if (new_round) {
       if (!run.round.after.empty()) run.last_round = {run.round.before, run.round.after};
       run.round = {};
-      run.stale = false;
     }
     run.round.accepted.reset();
     run.round.seen.clear();
@@ -36,7 +36,24 @@ struct StageFold {
   void operator()(const fact::Attached& f) const { run.evidence.emplace_back(f.path, entry.text); }
   void operator()(const fact::Measured& f) const { run.attempts.at(f.attempt).usage = f.usage; }
   void operator()(const fact::SentBack&) const { ++run.returns; }
-  void operator()(const fact::Stale&) const { run.stale = true; }
+
+  void operator()(const fact::Stale& f) const {
+    run.stale = true;
+    run.round.again = run.round.again || f.again;
+  }
+
+  void operator()(const fact::Deferred&) const {
+    run.phase = Phase::planned;
+    run.pending = run.cause != Cause::first;
+  }
+
+  void operator()(const fact::Admitted&) const {
+    run.phase = Phase::queued;
+    if (std::exchange(run.pending, false)) return;
+    run.cause = Cause::first;
+    run.repeats = run.briefed = false;
+    run.brief = nullptr;
+  }
 
   void operator()(const fact::ApprovalAsked&) const {
     run.phase = Phase::approval;
@@ -62,6 +79,8 @@ struct StageFold {
   void operator()(const fact::Restored&) const {
     run.phase = Phase::planned;
     reopen(/*new_round=*/true);
+    run.pending = run.stale = false;
+    run.report = {};
     run.feedback = nullptr;
     run.check_failures = 0;
     run.spent = {};
@@ -82,14 +101,21 @@ struct StageFold {
   void operator()(const fact::Queued& f) const {
     const bool replays = f.cause == Cause::replay;
     reopen(run.phase == Phase::finished || replays);
-    run.phase = Phase::queued;
+    run.phase = Phase::planned;
+    run.pending = true;
     run.cause = f.cause;
     run.fresh = f.fresh;
     run.round.rewind = run.round.rewind || f.rewind;
     run.fell_back = run.fell_back || f.cause == Cause::fallback;
-    if (replays || f.cause == Cause::first) {
-      run.repeats = replays;
-      if (entry.text || !replays) run.brief = entry.text;
+    if (f.cause == Cause::skip) run.decided_by = entry.author.name;
+    // Mending what Segue found does not take back what the agent has reported.
+    if (f.cause != Cause::check_failed && f.cause != Cause::conflict)
+      run.report = {.files = std::move(run.report.files)};
+    if (replays) {
+      run.repeats = !entry.text;
+      if (entry.text) run.rewritten = entry.text;
+      if (entry.text) run.brief = nullptr;
+      run.stale = run.stale && run.repeats;  // the same inputs are as old as they were
       run.feedback = nullptr;
     } else if (entry.text) {
       run.feedback = entry.text;
@@ -126,6 +152,7 @@ struct StageFold {
     if (f.chore == Chore::merge) {
       round.merged = f.conflicts.empty();
       round.seen = round.tree;
+      if (round.merged && run.phase == Phase::planned) round = {};  // it was sent round again meanwhile
     }
   }
 
@@ -137,7 +164,6 @@ struct StageFold {
     if (!run.brief) run.brief = entry.text;
     run.reached = agent::Reached::intended;
     run.signal = agent::Signal::none;
-    run.report = {.files = std::move(run.report.files)};
     run.round.after_due = !run.round.before.empty();
     run.round.tree_is_fresh = false;
     if (!run.started) run.started = entry.time;
@@ -190,6 +216,7 @@ struct StageFold {
   void operator()(const fact::Finished& f) const {
     run.phase = Phase::finished;
     run.result = f;
+    run.pending = false;
     if (!entry.author.name.empty()) run.decided_by = entry.author.name;
     run.ended = entry.time;
     run.hold.reset();

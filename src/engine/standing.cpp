@@ -20,6 +20,7 @@ Standing held(const agent::Hold& hold) {
 
 std::string why_planned(const FlowState& flow, size_t i) {
   if (!flow.started) return "";
+  if (flow.stages[i].pending && flow.stages[i].cause == Cause::skip) return "will be skipped when its turn comes";
   if (flow.stages[i].unmet == 0) return delivery_obstacle(flow, i).value_or("");
   constexpr size_t most_named = 3;
   std::vector<std::string> open;
@@ -54,14 +55,18 @@ std::string why_approval(const StageRun& run) {
 Standing finished(const StageRun& run) {
   const State state = run.result.state;
   if (state == State::done && run.stale) return {state, "stale: a stage that it waited for has been run again"};
+  if (state == State::done && view(run.output).find(masked_mark) != std::string_view::npos) {
+    return {state, "a secret in its output is masked, for later stages too"};
+  }
   if (state == State::done) return {state, run.service_died ? "the command that it left running has ended" : ""};
   if (state == State::failed) return {state, run.result.reason};
   const std::string note = run.result.reason.empty() ? "" : ": " + run.result.reason;
   return {state, fmt::format("{} by {}{}", label(state), run.decided_by, note)};
 }
 
-bool moves_by_itself(const StageRun& run) {
-  const bool in_turn = run.phase == Phase::delivering && (!run.hold || !run.hold->needs_person);
+bool moves_by_itself(const StageRun& run, bool paused) {
+  const bool held_back = paused && run.hold && run.hold->why == agent::Wait::busy;
+  const bool in_turn = run.phase == Phase::delivering && !held_back && (!run.hold || !run.hold->needs_person);
   return in_turn || run.phase == Phase::checking || run.stopping || run.chore;
 }
 
@@ -75,9 +80,10 @@ Standing standing(const FlowState& flow, size_t stage) {
   }
   switch (run.phase) {
     case Phase::planned: {
+      const bool goes_on = run.pending && run.cause != Cause::skip && !flow.ended;
+      const State resting = goes_on ? under_way : State::planned;
       const bool branches_run = flow.is_join(stage) && flow.growth.items.contains(flow.stage(stage).id) && !flow.ended;
-      return run.hold ? held(*run.hold)
-                      : Standing{branches_run ? State::running : State::planned, why_planned(flow, stage)};
+      return run.hold ? held(*run.hold) : Standing{branches_run ? State::running : resting, why_planned(flow, stage)};
     }
     case Phase::queued:
       return run.hold ? held(*run.hold) : Standing{under_way, delivery_obstacle(flow, stage).value_or("")};
@@ -97,7 +103,7 @@ Standing standing(const FlowState& flow, size_t stage) {
 
 bool is_moving(const FlowState& flow) {
   if (!flow.started || flow.ended || flow.suspended) return false;
-  const auto moves = [&](size_t i) { return moves_by_itself(flow.stages[i]); };
+  const auto moves = [&](size_t i) { return moves_by_itself(flow.stages[i], flow.paused); };
   if (flow.closure == Closure::closing || !flow.unmeasured.empty() || std::ranges::any_of(flow.active, moves))
     return true;
   if (flow.paused || !flow.over_budget.empty()) return false;
@@ -115,7 +121,7 @@ bool is_moving(const FlowState& flow) {
 
 Standing standing(const FlowState& flow) {
   if (!flow.started) return {State::planned, "not started"};
-  if (flow.ended) return {*flow.ended};
+  if (flow.ended) return {*flow.ended, flow.close_failure.empty() ? "" : "on closing: " + flow.close_failure};
   if (flow.suspended) return {State::needs_you, "Segue or the machine was restarted", Need::resume};
   if (!is_moving(flow)) {
     if (!flow.over_budget.empty()) return {State::needs_you, flow.over_budget, Need::budget};
@@ -150,7 +156,8 @@ std::string_view describe(Chore chore) {
 std::string basis(const FlowState& flow, size_t stage) {
   const StageRun& run = flow.stages[stage];
   if (!run.is(State::done)) return "";
-  if (run.result.skipped) return "skipped by " + run.decided_by;
+  if (run.result.skipped)
+    return run.decided_by.empty() ? "skipped, as it has no item now" : "skipped by " + run.decided_by;
   if (flow.is_join(stage) && !run.round.accepted)
     return fmt::format("its {} branches are done", flow.branches(stage).size());
   const std::string check = !run.check_passed ? "not checked"

@@ -1,6 +1,8 @@
 // From a stage that is ready to its delivery.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "engine/decision.h"
 #include "engine/obstacles.h"
 #include "engine/prompts.h"
@@ -66,14 +68,21 @@ std::optional<Chore> next_preparation(const FlowState& flow, size_t i) {
   return std::nullopt;
 }
 
+std::vector<std::string> items_of_source(const FlowState& flow, size_t join) {
+  const size_t source = flow.index.at(flow.stage(join).for_each->stage);
+  std::vector<std::string> items;
+  for (const size_t i : flow.is_join(source) ? flow.branches(source) : std::vector{source}) {
+    const std::string_view output = flow.stages[i].result.skipped ? "" : view(flow.stages[i].output);
+    std::ranges::move(flow.is_shell(i) ? flow::items_in_lines(output) : flow::items_in_reply(output),
+                      std::back_inserter(items));
+  }
+  return items;
+}
+
 void list_items(Decision& d, size_t i) {
   const flow::ForEach& source = *d.flow.stage(i).for_each;
-  if (d.flow.growth.items.contains(d.flow.stage(i).id)) return d.record(i, fact::Restored{});
   if (!source.file.empty()) return d.start_chore(i, Chore::items);
-  if (source.stage.empty()) return fan_out(d, i, source.items);
-  const size_t earlier = d.flow.index.at(source.stage);
-  const std::string_view output = view(d.flow.stages[earlier].output);
-  fan_out(d, i, d.flow.is_shell(earlier) ? flow::items_in_lines(output) : flow::items_in_reply(output));
+  fan_out(d, i, source.stage.empty() ? source.items : items_of_source(d.flow, i));
 }
 
 }  // namespace
@@ -87,9 +96,41 @@ void fan_out(Decision& d, size_t stage, const std::vector<std::string>& items) {
   for (const std::string& item : items) {
     if (item.size() > flow::max_param_size)
       return d.fail(stage, fmt::format("an item is longer than {} KiB", flow::max_param_size >> 10));
+    if (item.find(masked_mark) != std::string::npos) {
+      return d.record(stage, fact::Stuck{"an item holds the value of a secret variable, which Segue does not store: " +
+                                         summary_line(item, 80)});
+    }
     text.append(printable(item)).push_back('\0');
   }
   d.record(stage, fact::FannedOut{items.size()}, share(std::move(text)));
+}
+
+void list_again(Decision& d, const std::string& source) {
+  std::vector<std::string> joins;
+  for (const auto& [id, items] : d.flow.growth.items) {
+    const size_t join = d.flow.index.at(id);
+    const bool at_rest =
+        std::ranges::none_of(d.flow.branches(join), [&](size_t i) { return d.flow.active.contains(i); });
+    if (d.flow.stage(join).for_each->stage == source && d.flow.stages[join].phase == Phase::planned && at_rest)
+      joins.push_back(id);
+  }
+  for (const std::string& id : joins) {
+    const std::vector<std::string> old = d.flow.growth.items.at(id);
+    std::vector<std::string> items = items_of_source(d.flow, d.flow.index.at(id));
+    const size_t count = items.size();
+    if (items == old) continue;
+    // A branch keeps its history, so one that has no item now stays, and is skipped.
+    if (count < old.size()) items.insert(items.end(), old.begin() + static_cast<ptrdiff_t>(count), old.end());
+    fan_out(d, d.flow.index.at(id), items);
+    const std::vector<size_t> branches = d.flow.branches(d.flow.index.at(id));
+    for (size_t n = 0; n < old.size(); ++n) {
+      if (n >= count) {
+        d.record(branches[n], fact::Queued{.cause = Cause::skip});
+      } else if (items[n] != old[n] || d.flow.stages[branches[n]].result.skipped) {
+        d.record(branches[n], fact::Restored{});
+      }
+    }
+  }
 }
 
 void start(Decision& d, size_t stage) {

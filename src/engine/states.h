@@ -24,6 +24,9 @@ constexpr bool has_ended(State state) {
 enum class Evidence { inferred, reported, verified, approved };
 constexpr auto names(Evidence) { return std::array{"inferred", "reported", "verified", "approved"}; }
 
+/// How a secret's stand-in begins, in stored output.
+inline constexpr std::string_view masked_mark = "[masked ";
+
 /// What is wanted of the person.
 enum class Need {
   nothing,

@@ -52,8 +52,7 @@ std::optional<std::string_view> objection(const FlowState& flow, size_t i, Verdi
   const bool waits = !run.attempts.empty() && standing(flow, i).state == State::needs_you;
   const bool in_dialog = run.hold && run.hold->why == agent::Wait::dialog;
   const bool gathers = flow.is_join(i) && flow.growth.items.contains(flow.stage(i).id);
-  if (gathers && verdict != Verdict::skip && verdict != Verdict::cancel)
-    return "and only gathers its branches; name one of those";
+  if (gathers && verdict != Verdict::cancel) return "and only gathers its branches; name one of those";
   const auto unless = [](bool allowed, std::string_view why) { return allowed ? std::nullopt : std::optional(why); };
   switch (verdict) {
     case Verdict::approve: return unless(has_result, "not waiting for approval");
@@ -71,11 +70,12 @@ std::optional<std::string_view> objection(const FlowState& flow, size_t i, Verdi
 }
 
 /// Lets go of whatever the stage has under way. An agent keeps its conversation; a command is stopped.
-void abandon(Decision& d, size_t i) {
+/// So is an agent whose worktree now `merges`.
+void abandon(Decision& d, size_t i, bool merges) {
   const StageRun& run = d.flow.stages[i];
   const bool delivering = run.phase == Phase::delivering;
   if (delivering && !d.flow.is_shell(i)) d.act(action::Withdraw{run.terminal, run.delivery});
-  d.stop(i, d.flow.is_shell(i) && (delivering || run.service));
+  d.stop(i, (d.flow.is_shell(i) || (merges && run.worktree)) && (delivering || run.service));
 }
 
 }  // namespace
@@ -146,6 +146,10 @@ void decide(Decision& d, const input::Resume& /*input*/) {
 void decide(Decision& d, const input::Cancel& /*input*/) {
   if (d.flow.started || d.flow.stages.empty()) require_running(d.flow);
   if (!d.flow.started) d.record(fact::Started{});
+  if (d.flow.closure == Closure::closing) {
+    d.record(fact::Closed{false, "cancelled"});
+    d.act(action::Stop{.job = closing_job(d.flow.id)});
+  }
   for (size_t i = 0; i < d.flow.stages.size(); ++i) {
     if (d.flow.stages[i].phase != Phase::finished) cancel(d, i, "");
   }
@@ -181,14 +185,18 @@ void decide(Decision& d, const input::Steer& input) {
     return run.phase == Phase::finished ? d.stop(i, /*terminal=*/true) : cancel(d, i, input.note);
   }
   // A command that is called done runs on, as a service.
-  const bool runs_on = input.verdict == Verdict::done && d.flow.is_shell(i) && run.phase == Phase::delivering &&
-                       run.reached >= agent::Reached::written;
-  if (!runs_on && input.verdict != Verdict::approve) abandon(d, i);
+  const bool runs_on = input.verdict == Verdict::done && d.flow.is_shell(i) && !run.worktree &&
+                       run.phase == Phase::delivering && run.reached >= agent::Reached::written;
+  if (!runs_on && input.verdict != Verdict::approve) abandon(d, i, input.verdict == Verdict::done);
   switch (input.verdict) {
     case Verdict::send_back: return d.record(i, fact::Queued{.cause = Cause::returned}, note);
     case Verdict::reject: return d.record(i, fact::Finished{.state = State::rejected, .reason = input.note}, note);
     case Verdict::redo: d.record(i, fact::Queued{.cause = Cause::redo, .fresh = input.fresh}, note); break;
-    case Verdict::skip: d.record(i, fact::Finished{.skipped = true}, note); break;
+    case Verdict::skip:
+      // What follows it must still wait for what it waits for.
+      run.unmet > 0 ? d.record(i, fact::Queued{.cause = Cause::skip}, note)
+                    : d.record(i, fact::Finished{.skipped = true}, note);
+      break;
     default: d.record(i, fact::Accepted{input.verdict == Verdict::approve, runs_on}, note);
   }
   restore_after(d, i);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/error.h"
 #include "engine/decision.h"
@@ -26,53 +27,29 @@ std::set<size_t> reach(size_t first, Links links) {
   return found;
 }
 
-void mark_stale(Decision& d, size_t stage, const std::string& because) {
-  const StageRun& run = d.flow.stages[stage];
-  const bool has_used_it = run.is(State::done) || (run.phase != Phase::planned && !run.attempts.empty());
-  if (has_used_it && !run.stale) d.record(stage, fact::Stale{because});
+std::set<size_t> ancestors(const FlowState& flow, size_t stage) {
+  return reach(stage, [&](size_t i) -> const auto& { return flow.step(i).after; });
 }
 
-void send_back(Decision& d, size_t reviewer) {
-  const size_t target = d.flow.index.at(d.flow.stage(reviewer).returns_to);
-  const SharedText feedback = share(review_feedback(d.flow.stage(reviewer).id, view(d.flow.stages[reviewer].output)));
-  const std::vector<std::string> named = d.flow.stages[reviewer].report.branches;
-  const std::set<size_t> reviewed = reach(reviewer, [&](size_t i) -> const auto& { return d.flow.step(i).after; });
-  d.record(reviewer, fact::SentBack{d.flow.stage(target).id});
-  d.record(reviewer, fact::Restored{});
-  for (const size_t later : descendants(d.flow, target)) {
-    const bool runs_again =
-        reviewed.contains(later) && d.flow.stages[later].is(State::done) && !d.flow.is_handoff(later);
-    if (runs_again) d.stop(later, d.flow.stages[later].service);
-    runs_again ? d.record(later, fact::Restored{}) : mark_stale(d, later, d.flow.stage(target).id);
-  }
-  if (d.flow.is_join(target)) d.record(target, fact::Restored{});
-  for (const size_t i : d.flow.is_join(target) ? d.flow.branches(target) : std::vector{target}) {
-    const bool meant = i == target || named.empty() || std::ranges::count(named, d.flow.stage(i).id) > 0;
-    if (meant && d.flow.stages[i].is(State::done)) d.record(i, fact::Queued{.cause = Cause::returned}, feedback);
-  }
+bool did_work(const StageRun& run) { return run.is(State::done) && !run.result.skipped; }
+bool is_under_way(const StageRun& run) {
+  return run.phase != Phase::planned && run.phase != Phase::finished && !run.attempts.empty();
 }
 
-std::optional<std::string> route_problem(const FlowState& flow, size_t i) {
-  const Report& report = flow.stages[i].report;
-  const auto lacks = [](const std::vector<std::string>& roles, const std::string& role) {
-    return std::ranges::count(roles, role) == 0;
-  };
-  for (const Assignment& handoff : report.handoffs) {
-    const std::string role = summary_line(handoff.role, 40);
-    if (lacks(flow.step(i).routes, handoff.role))
-      return fmt::format("it hands work to '{}', which its role has no route to", role);
-    if (lacks(flow.plan->flow.team, handoff.role))
-      return fmt::format("it hands work to '{}', which is not in the flow's team", role);
+void run_afresh(Decision& d, size_t stage) {
+  d.stop(stage, d.flow.stages[stage].service);
+  d.record(stage, fact::Restored{});
+}
+
+std::optional<std::string> route_problem(const FlowState& flow, size_t i, const Assignment& work, bool proposed) {
+  const auto lacks = [&](const std::vector<std::string>& roles) { return std::ranges::count(roles, work.role) == 0; };
+  const std::string role = summary_line(work.role, 40);
+  if (proposed) {
+    if (flow.plan->team.contains(work.role)) return std::nullopt;
+    return fmt::format("it proposes work for '{}', which is not in the flow's team", role);
   }
-  for (const Assignment& proposal : report.proposals) {
-    if (!flow.plan->team.contains(proposal.role)) {
-      return fmt::format("it proposes work for '{}', which is not in the flow's team", summary_line(proposal.role, 40));
-    }
-  }
-  const auto most = static_cast<size_t>(flow.plan->flow.max_handoffs);
-  if (!report.handoffs.empty() && flow.growth.handoffs.size() + report.handoffs.size() > most) {
-    return fmt::format("it hands work on, and the flow allows {} hand-offs", most);
-  }
+  if (lacks(flow.step(i).routes)) return fmt::format("it hands work to '{}', which its role has no route to", role);
+  if (lacks(flow.plan->flow.team)) return fmt::format("it hands work to '{}', which is not in the flow's team", role);
   return std::nullopt;
 }
 
@@ -102,8 +79,18 @@ void assign(Decision& d, size_t from, const Assignment& work) {
   for (const flow::HandOff& earlier : d.flow.growth.handoffs) {
     if (earlier.role == work.role) handed.behind = earlier.id;
   }
-  if (!handed.behind.empty() && d.flow.stages[d.flow.index.at(handed.behind)].phase == Phase::planned) {
-    handed.to = handed.behind;
+  if (!handed.behind.empty()) {
+    // All that waits for the sender will wait for this, so this must not wait for any of that.
+    const size_t behind = d.flow.index.at(handed.behind);
+    const StageRun& run = d.flow.stages[behind];
+    const std::set<size_t> later = descendants(d.flow, from);
+    const bool circles = std::ranges::any_of(ancestors(d.flow, behind),
+                                             [&](size_t i) { return later.contains(i) && !d.flow.is_handoff(i); });
+    if (circles || (run.phase == Phase::finished && !run.is(State::done))) {
+      handed.behind.clear();
+    } else if (run.phase == Phase::planned && run.attempts.empty() && !run.pending) {
+      handed.to = handed.behind;
+    }
   }
   for (int number = 1; handed.to.empty(); ++number) {
     if (const std::string id = fmt::format("{}-{}", work.role, number); !d.flow.find(id)) handed.to = id;
@@ -116,9 +103,10 @@ void replay(Decision& d, size_t i, const input::Replay& input) {
   if (run.attempts.empty()) {
     d.record(i, fact::Restored{});
   } else {
-    d.stop(i, run.service);
     // A stage that began its conversation begins another, free of the attempt that it replaces.
     const bool fresh = !d.flow.step(i).continues;
+    if (fresh) d.retire_terminal(i, "its stage is replayed");
+    d.stop(i, run.service);
     d.record(i, fact::Queued{Cause::replay, fresh, input.rewind},
              input.instruction.empty() ? nullptr : share(printable(input.instruction)));
   }
@@ -127,7 +115,11 @@ void replay(Decision& d, size_t i, const input::Replay& input) {
     const bool gathers_it =
         d.flow.is_join(later) && d.flow.step(i).parent == d.flow.stage(later).id && other.phase == Phase::finished;
     const bool never_ran = other.is(State::cancelled) && other.attempts.empty();
-    gathers_it || never_ran ? d.record(later, fact::Restored{}) : mark_stale(d, later, d.flow.stage(i).id);
+    if (gathers_it || never_ran) {
+      d.record(later, fact::Restored{});
+    } else if (!other.stale && (did_work(other) || is_under_way(other))) {
+      d.record(later, fact::Stale{d.flow.stage(i).id});
+    }
   }
 }
 
@@ -153,26 +145,68 @@ std::set<size_t> descendants(const FlowState& flow, size_t stage) {
   return reach(stage, [&](size_t i) -> const auto& { return flow.dependents[i]; });
 }
 
-bool heed_report(Decision& d, size_t stage) {
-  std::optional<std::string> problem = verdict_problem(d.flow, stage);
-  if (!problem) problem = route_problem(d.flow, stage);
-  if (problem) {
-    d.record(stage, fact::Stuck{*problem});
-    return false;
+std::optional<std::string> report_problem(const FlowState& flow, size_t stage) {
+  const Report& report = flow.stages[stage].report;
+  if (auto problem = verdict_problem(flow, stage)) return problem;
+  for (const auto* list : {&report.handoffs, &report.proposals}) {
+    for (const Assignment& work : *list) {
+      if (auto problem = route_problem(flow, stage, work, list == &report.proposals)) return problem;
+    }
   }
-  const bool returns =
-      !d.flow.stage(stage).returns_to.empty() && d.flow.stages[stage].report.verdict == Review::send_back;
-  if (returns) send_back(d, stage);
-  return !returns;
+  const auto most = static_cast<size_t>(flow.plan->flow.max_handoffs);
+  if (report.handoffs.empty() || flow.growth.handoffs.size() + report.handoffs.size() <= most) return std::nullopt;
+  return fmt::format("it hands work on, and the flow allows {} hand-offs", most);
+}
+
+void send_back(Decision& d, size_t reviewer) {
+  const size_t target = d.flow.index.at(d.flow.stage(reviewer).returns_to);
+  const std::string& target_id = d.flow.stage(target).id;
+  const std::string feedback = review_feedback(d.flow.stage(reviewer).id, view(d.flow.stages[reviewer].output));
+  const std::vector<std::string>& named = d.flow.stages[reviewer].report.branches;
+  const auto is_named = [&](const std::string& id) { return std::ranges::count(named, id) > 0; };
+  std::vector<size_t> returned = d.flow.is_join(target) ? d.flow.branches(target) : std::vector{target};
+  // One that another review has already set to work is reviewed again when it is done.
+  std::erase_if(returned, [&](size_t i) {
+    const StageRun& run = d.flow.stages[i];
+    const bool meant = named.empty() || is_named(target_id) || is_named(d.flow.stage(i).id);
+    return !meant || !(did_work(run) || (run.pending && run.cause == Cause::returned));
+  });
+  if (returned.empty() && d.flow.stages[target].is(State::done)) {
+    return d.record(reviewer, fact::Stuck{fmt::format("it would return the work to {}, which was skipped", target_id)});
+  }
+
+  if (!returned.empty()) d.record(reviewer, fact::SentBack{target_id});
+  d.record(reviewer, fact::Restored{});
+  for (const size_t later : descendants(d.flow, target)) {
+    const StageRun& run = d.flow.stages[later];
+    if (d.flow.is_handoff(later) && did_work(run)) {
+      d.record(later, fact::Stale{target_id});
+    } else if (did_work(run)) {
+      run_afresh(d, later);
+    } else if (is_under_way(run) && !run.round.again) {
+      d.record(later, fact::Stale{target_id, !d.flow.is_handoff(later)});
+    }
+  }
+  if (d.flow.is_join(target)) d.record(target, fact::Restored{});
+  for (const size_t i : returned) {
+    const SharedText earlier = d.flow.stages[i].pending ? d.flow.stages[i].feedback : nullptr;
+    d.record(i, fact::Queued{.cause = Cause::returned}, share(earlier ? *earlier + "\n\n" + feedback : feedback));
+  }
 }
 
 void hand_on(Decision& d, size_t stage) {
-  if (route_problem(d.flow, stage)) return;  // the person has let the stage pass without it
   const Report report = d.flow.stages[stage].report;
   const auto accepted = d.flow.stages[stage].round.accepted;
-  for (const Assignment& work : report.handoffs) assign(d, stage, work);
-  if (!accepted || !accepted->approved) return;
-  for (const Assignment& work : report.proposals) assign(d, stage, work);
+  const bool approved = accepted && accepted->approved;
+  // A person who lets the stage pass does so without its bad routes. Only an approval lifts the limit.
+  for (const Assignment& work : report.handoffs) {
+    const bool has_room =
+        approved || d.flow.growth.handoffs.size() < static_cast<size_t>(d.flow.plan->flow.max_handoffs);
+    if (has_room && !route_problem(d.flow, stage, work, /*proposed=*/false)) assign(d, stage, work);
+  }
+  for (const Assignment& work : report.proposals) {
+    if (approved && !route_problem(d.flow, stage, work, /*proposed=*/true)) assign(d, stage, work);
+  }
 }
 
 void decide(Decision& d, const input::Reported& input) {
@@ -182,10 +216,16 @@ void decide(Decision& d, const input::Reported& input) {
   if (!input.report.proposals.empty() && !d.flow.stage(*i).verifier)
     throw UserError("only a verifier stage can propose stages");
   Report report = input.report;
-  // What it claimed before a failed check, or in an earlier report, still stands.
-  for (const std::string& file : d.flow.stages[*i].report.files) {
+  // What an earlier report said stands, unless this one says otherwise.
+  const Report& earlier = d.flow.stages[*i].report;
+  for (const std::string& file : earlier.files) {
     if (std::ranges::count(report.files, file) == 0) report.files.push_back(file);
   }
+  if (!report.verdict) std::tie(report.verdict, report.branches) = std::tie(earlier.verdict, earlier.branches);
+  if (!report.score) report.score = earlier.score;
+  if (!report.advice) report.advice = earlier.advice;
+  if (report.handoffs.empty()) report.handoffs = earlier.handoffs;
+  if (report.proposals.empty()) report.proposals = earlier.proposals;
   for (Assignment& proposal : report.proposals) {
     if (proposal.role.empty()) proposal.role = flow::default_proposal_role;
   }
@@ -202,11 +242,17 @@ void decide(Decision& d, const input::Replay& input) {
     if (stale ? run.stale && run.phase == Phase::finished : run.is(State::failed)) chosen.push_back(i);
   }
   if (chosen.empty()) throw UserError(fmt::format("flow {} has no {} stage", d.flow.id, stale ? "stale" : "failed"));
+  std::set<std::string> sources;
   for (const size_t i : chosen) {
-    // A stale stage needs the new outputs, and not those that it had.
-    if (stale) d.stop(i, d.flow.stages[i].service);
-    stale ? d.record(i, fact::Restored{})
-          : replay(d, i, {.rewind = input.rewind && !d.flow.stages[i].round.after.empty()});
+    if (!stale) {
+      replay(d, i, {.rewind = input.rewind && !d.flow.stages[i].round.after.empty()});
+      continue;
+    }
+    run_afresh(d, i);  // it needs the new outputs, and not those that it had
+    if (d.flow.is_join(i)) sources.insert(d.flow.stage(i).for_each->stage);
+  }
+  for (const std::string& source : sources) {
+    if (const auto i = d.flow.find(source); i && d.flow.stages[*i].is(State::done)) list_again(d, source);
   }
 }
 

@@ -72,6 +72,10 @@ void place_stages(const Outline& outline, std::vector<Step>& steps) {
     const Stage& stage = outline[i];
     const bool agent_writes = stage.run.empty() && steps[i].launch.permissions != Permissions::read_only;
     steps[i].own_worktree = stage.worktree.value_or(stage.for_each && agent_writes);
+    if (steps[i].own_worktree && !stage.run.empty() && !stage.until.empty()) {
+      outline.fail({i, "worktree"},
+                   "a command that runs on would lose its worktree when that is merged; remove this key");
+    }
   }
   for (size_t i = 0; i < steps.size(); ++i) {
     if (!steps[i].continues || (!is_apart(outline, steps, i) && !is_apart(outline, steps, *steps[i].continues)))

@@ -115,6 +115,11 @@ std::vector<pid_t> ancestors_of(pid_t pid) {
   return ancestors;
 }
 
+bool is_top(pid_t pid) {
+  const auto status = status_of(pid);
+  return status && status->parent == 0;
+}
+
 std::vector<Process> children_of(pid_t pid) {
   std::vector<Process> children;
   for (const Status& child : statuses_below(pid)) children.push_back(child.process);

@@ -30,6 +30,9 @@ Peer peer_of(int socket);
 /// The parent of `pid`, then its parent, and so on.
 std::vector<pid_t> ancestors_of(pid_t pid);
 
+/// Whether `pid` lives and has no parent, as the last of a whole line of ancestors does.
+bool is_top(pid_t pid);
+
 /// Cheap: it reads only that process and its children.
 std::vector<Process> children_of(pid_t pid);
 

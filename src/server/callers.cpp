@@ -24,8 +24,10 @@ Caller identify(pid_t pid, pid_t keeper, const Sessions& sessions, const Jobs& j
   const auto above = std::ranges::find(line, keeper);
   if (above == line.end()) {
     // The line must end at the top, and not at a process that exited to hide the rest.
-    const bool whole = keeper::ancestors_of(line.back()).empty() && (::kill(line.back(), 0) == 0 || errno == EPERM);
-    return {whole ? Access::person : Access::anyone};
+    // One that is hidden, as /proc can hide other users', cannot be Segue's.
+    const bool hidden = !std::filesystem::exists("/proc/" + std::to_string(line.back())) &&
+                        ::kill(line.back(), 0) < 0 && errno == EPERM;
+    return {keeper::is_top(line.back()) || hidden ? Access::person : Access::anyone};
   }
   // The keeper adopts every orphan, so a daemon cannot leave its terminal's limits behind.
   const pid_t child = above == line.begin() ? 0 : *std::prev(above);

@@ -26,12 +26,6 @@ bool is_closed(Services& services, const Session& session) {
   return !session.info().flow.empty() && services.flows.at(session.info().flow).terminals.at(session.id()).closed;
 }
 
-bool wants_delivery(const FlowState& flow, const Session& session) {
-  const auto stage = flow.terminals.contains(session.id()) ? flow.holder(session.id()) : std::nullopt;
-  return stage && flow.stages[*stage].phase == engine::Phase::delivering &&
-         flow.stages[*stage].delivery == session.tracker().progress().delivery;
-}
-
 }  // namespace
 
 void Conductor::take_over() {
@@ -42,10 +36,12 @@ void Conductor::take_over() {
   for (Session* session : services_.sessions.all()) {
     guarded([&] {
       // The last server may have died before it could take back a delivery that is no longer wanted.
-      const bool untyped =
-          session->tracker().progress().reached == agent::Reached::intended && !session->tracker().writing();
+      const bool open = session->tracker().progress().reached != agent::Reached::ended;
+      const bool is_running_command = session->info().agent == flow::shell_agent && !session->is_untyped();
       const std::string& id = session->info().flow;
-      if (untyped && !id.empty() && !wants_delivery(services_.flows.at(id), *session)) session->withdraw();
+      if (open && !is_running_command && !id.empty() &&
+          !services_.flows.at(id).wants(session->id(), session->tracker().progress().delivery))
+        session->withdraw();
     });
     guarded([&] { is_closed(services_, *session) ? services_.sessions.close(session->id()) : session->wake(); });
   }

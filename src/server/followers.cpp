@@ -45,6 +45,8 @@ void Followers::add(const Call& call, const FlowState& flow, size_t since) {
   for (const flow::Stage& stage : flow.plan->flow.stages) {
     follower.id_width = std::min(std::max(follower.id_width, width_of(stage.id)), widest_id);
   }
+  if (const auto& failure = services_.journal.failure(); failure && !flow.ended)
+    return call.finish({ExitCode::needs_person, *failure});
   resume_from(call, flow.id, since);
   if (!update(follower, flow)) followers_.push_back(std::move(follower));
 }

@@ -86,12 +86,15 @@ void Jobs::run(const JobOrder& order, std::function<void(const JobResult&)> then
                             .folder = order.folder,
                             .umask = order.surroundings.umask}));
     } catch (const std::exception& error) {
-      const JobResult result{.cause = describe(error).message};
+      const JobResult result{.cause = describe(error).message, .started = false};
       return host_.loop.work([] {}, [then = std::move(then), result](const auto&) { then(result); });
     }
   }
   Job& job = *jobs_.at(key);
-  job.then = std::move(then);
+  job.then = [&reaper = host_.reaper, &job, reaps = order.reaps, then = std::move(then)](const JobResult& result) {
+    if (reaps) reaper.end(job.tree(), [] {});
+    then(result);
+  };
   job.timeout = order.timeout;
   job.access = order.access;
   job.timer.set(job.child.exit ? now() : order.started + order.timeout);

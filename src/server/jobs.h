@@ -20,12 +20,14 @@ struct JobOrder {
   Time started;
   Duration timeout{};
   protocol::Access access = protocol::Access::automation;
+  bool reaps = false;  // what it leaves running is ended with it
 };
 
 struct JobResult {
   bool succeeded = false;
   std::string cause;   // such as "exit status 1"
   std::string output;  // its end, as a terminal would show it
+  bool started = true;
 };
 
 class Jobs {

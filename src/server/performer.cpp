@@ -1,12 +1,9 @@
 #include "server/performer.h"
 
-#include <fmt/core.h>
-
-#include "flow/limits.h"
-#include "flow/template.h"
+#include "base/overloaded.h"
 #include "server/chores.h"
+#include "server/closing.h"
 #include "server/measuring.h"
-#include "server/planning.h"
 #include "server/stage_files.h"
 
 namespace segue::server {
@@ -15,52 +12,52 @@ namespace {
 namespace action = engine::action;
 namespace input = engine::input;
 
-/// A flow's result is the output of the stage that closes it.
-std::string result_of(const FlowState& flow) {
-  const size_t last = flow.closers.empty() ? flow.index.at(flow.authored->flow.stages.back().id) : flow.closers.back();
-  return std::string(view(flow.stages[last].output));
-}
-
 struct Performer : Errand {
+  void operator()(const action::DoChore& order) const { do_chore(*this, order); }
+  void operator()(const action::Measure& order) const { measure(*this, order); }
+  void operator()(const action::Close& /*order*/) const { close_flow(*this); }
+
   void operator()(const action::OpenTerminal& order) const {
     if (services.sessions.find(order.terminal) || !flow.terminals.at(order.terminal).alive) return;
-    try {
-      services.sessions.open({.id = order.terminal,
-                              .project = flow.project,
-                              .flow = flow.id,
-                              .folder = order.folder,
-                              .surroundings = surroundings(),
-                              .launch = order.launch,
-                              .resume = order.resume});
-    } catch (const std::exception& error) {
-      teller()(input::TerminalEnded{order.terminal, describe(error).message});
-    }
+    services.sessions.open({.id = order.terminal,
+                            .project = flow.project,
+                            .flow = flow.id,
+                            .folder = order.folder,
+                            .surroundings = surroundings(),
+                            .launch = order.launch,
+                            .resume = order.resume});
   }
 
   void operator()(const action::CloseTerminal& order) const {
     const Session* session = services.sessions.find(order.terminal);
     if (session && order.keep_screen) {
-      teller()(input::ScreenKept{order.terminal, share(surroundings().mask(session->terminal().screen_text()))});
+      teller()(input::ScreenKept{order.terminal, share(surroundings().mask(last_screen(session->terminal())))});
     }
     services.sessions.close(order.terminal);
   }
 
-  void operator()(const action::Deliver& order) const {
-    const auto stage = flow.find(order.stage);
-    Session* session = services.sessions.find(order.terminal);
-    const bool wanted = stage && flow.stages[*stage].phase == engine::Phase::delivering &&
-                        flow.stages[*stage].delivery == order.delivery.id;
-    if (!wanted || !session || session->tracker().progress().delivery == order.delivery.id) return;
-    try {
-      agent::Delivery delivery = order.delivery;
-      if (flow.is_shell(*stage)) {
-        const Environment variables = stage_variables(flow, *stage, files());
-        delivery.text = share(write_script(services.sessions.scratch(order.terminal), delivery, variables));
-      }
-      session->offer(std::move(delivery));
-    } catch (const std::system_error& error) {
-      teller()(input::DeliveryFailed{order.stage, order.delivery.id, error.what()});
+  /// With wrapped rows joined, so that a secret at the edge is whole when it is masked.
+  static std::string last_screen(const pty::Terminal& terminal) {
+    std::string text;
+    for (int row = 0; row < terminal.size().rows; ++row) {
+      const std::string line = terminal.row(row);
+      pty::append_text(text, line);
+      if (!pty::is_wrapped(line)) text += '\n';
     }
+    return text.erase(text.find_last_not_of('\n') + 1);
+  }
+
+  void operator()(const action::Deliver& order) const {
+    Session* session = services.sessions.find(order.terminal);
+    if (!session || !flow.wants(order.terminal, order.delivery.id) ||
+        session->tracker().progress().delivery == order.delivery.id)
+      return;
+    agent::Delivery delivery = order.delivery;
+    if (const size_t stage = flow.index.at(order.stage); flow.is_shell(stage)) {
+      const Environment variables = stage_variables(flow, stage, files());
+      delivery.text = share(write_script(services.sessions.scratch(order.terminal), delivery, variables));
+    }
+    session->offer(std::move(delivery));
   }
 
   void operator()(const action::Withdraw& order) const {
@@ -68,20 +65,17 @@ struct Performer : Errand {
     if (session && session->tracker().progress().delivery == order.delivery) session->withdraw();
   }
 
-  void operator()(const action::DoChore& order) const { do_chore(*this, order); }
-  void operator()(const action::Measure& order) const { measure(*this, order); }
-
   void operator()(const action::RunCheck& order) const {
-    try {
-      const size_t stage = flow.index.at(order.stage);
-      const JobOrder job{
-          .name = order.check, .command = order.command, .folder = flow.place(stage).folder, .started = order.started};
-      run_job(job, stage_variables(flow, stage, files()), [order](const JobResult& result) {
-        return input::CheckEnded{order.stage, order.check, result.succeeded, result.cause, share(result.output)};
-      });
-    } catch (const std::system_error& error) {
-      teller()(input::CheckEnded{order.stage, order.check, false, error.what()});
-    }
+    const size_t stage = flow.index.at(order.stage);
+    const JobOrder job{.name = order.check,
+                       .command = order.command,
+                       .folder = flow.place(stage).folder,
+                       .started = order.started,
+                       .reaps = true};
+    run_job(job, stage_variables(flow, stage, files()), [order](const JobResult& result) {
+      return input::CheckEnded{order.stage,  order.check,          result.succeeded,
+                               result.cause, share(result.output), result.started};
+    });
   }
 
   void operator()(const action::Stop& order) const {
@@ -91,47 +85,37 @@ struct Performer : Errand {
       session ? session->stop_work(stopped) : stopped();
     });
   }
-
-  void operator()(const action::Close& /*order*/) const {
-    const flow::OnClose& on_close = flow.plan->flow.on_close;
-    if (!on_close.flow.empty()) return chain(on_close.flow);
-    run_on_close("");
-  }
-
-  void chain(const std::string& source) const {
-    FlowOrder order{.source = source,
-                    .options = {.result = std::string(tail(result_of(flow), flow::max_param_size))},
-                    .folder = flow.place().folder,
-                    .surroundings = surroundings(),
-                    .author = {"flow " + flow.id, "closing-" + flow.id},
-                    .start = true};
-    create_flow(
-        services, std::move(order),
-        [&services = services, id = flow.id](const std::string& next) {
-          Performer{{services, services.flows.at(id)}}.run_on_close("started " + next);
-        },
-        [tell = teller()](const std::exception& error) { tell(input::Closed{false, describe(error).message}); });
-  }
-
-  void run_on_close(const std::string& so_far) const {
-    const std::string& command = flow.plan->flow.on_close.run;
-    if (command.empty()) return teller()(input::Closed{true, so_far.empty() ? "notified" : so_far});
-    const JobOrder job{.name = flow.id + "-close", .command = command, .folder = flow.place().folder, .started = now()};
-    Environment variables = flow::command_environment(*flow.plan);
-    variables["SEGUE_FLOW"] = flow.id;
-    variables["SEGUE_RESULT"] = tail(result_of(flow), flow::max_param_size);
-    const std::string opening = fmt::format("{}{}`{}`", so_far, so_far.empty() ? "" : "; ", summary_line(command, 60));
-    run_job(job, variables, [opening](const JobResult& result) {
-      if (result.succeeded) return input::Closed{true, opening + " succeeded"};
-      return input::Closed{false, fmt::format("{} failed ({}) {}", opening, result.cause, tail(result.output, 400))};
-    });
-  }
 };
+
+/// The engine waits for an answer to most actions, so one that cannot be carried out is answered too.
+engine::Input failure_of(const engine::Action& action, const std::string& cause) {
+  using engine::Input;
+  return std::visit(
+      Overloaded{
+          [&](const action::OpenTerminal& a) -> Input { return input::TerminalEnded{a.terminal, cause}; },
+          [&](const action::Deliver& a) -> Input { return input::DeliveryFailed{a.stage, a.delivery.id, cause}; },
+          [&](const action::DoChore& a) -> Input { return input::ChoreDone{a.stage, a.id, {.error = cause}}; },
+          [&](const action::Measure& a) -> Input { return input::Measured{a.stage, a.attempt}; },
+          [&](const action::RunCheck& a) -> Input {
+            return input::CheckEnded{a.stage, a.check, false, cause, nullptr, false};
+          },
+          [&](const action::Stop& a) -> Input { return input::Stopped{a.stage}; },
+          [&](const action::Close&) -> Input { return input::Closed{false, cause}; },
+          [](const auto&) -> Input { return input::Tick{}; },
+      },
+      action);
+}
 
 }  // namespace
 
 void perform(Services& services, const FlowState& flow, const engine::Action& action) {
-  std::visit(Performer{{services, flow}}, action);
+  try {
+    std::visit(Performer{{services, flow}}, action);
+  } catch (const std::exception& error) {
+    const Failure failure = describe(error);
+    if (failure.code != ExitCode::bad_input) log(flow.id + ": " + failure.message);
+    services.flows.tell(flow.id, failure_of(action, failure.message));
+  }
 }
 
 void close_terminal(Services& services, const Session& session, const std::string& cause, const Task& then) {

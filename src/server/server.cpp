@@ -47,7 +47,10 @@ Server::Server(const Home& home, Loop& loop, keeper::Link& link, keeper::Inherit
                           terminal_handlers, library_handlers, agent_handlers, system_handlers, history_handlers}) {
     handlers_.merge(part());
   }
-  journal.on_failure = [this](const std::string& failure) { conductor_.notify(failure, ""); };
+  journal.on_failure = [this](const std::string& failure) {
+    followers_.dismiss({ExitCode::needs_person, failure});
+    conductor_.notify(failure, "");
+  };
   sessions_.add_observer(conductor_);
   sessions_.add_observer(terminal_waits_);
   adopt(std::move(inheritance.children));
@@ -58,7 +61,14 @@ Server::Server(const Home& home, Loop& loop, keeper::Link& link, keeper::Inherit
 
 void Server::adopt(std::vector<keeper::Child> children) {
   for (keeper::Child& child : children) {
-    guarded([&] { Jobs::owns(child.key) ? jobs_.adopt(std::move(child)) : sessions_.adopt(std::move(child)); });
+    const std::string key = child.key;
+    guarded([&] { Jobs::owns(key) ? jobs_.adopt(std::move(child)) : sessions_.adopt(std::move(child)); });
+    if (Jobs::owns(key) || sessions_.find(key)) continue;
+    // With no record of what was typed there, opening it again could deliver twice.
+    const auto flow = flows_.resolve(key.substr(0, key.find('.')), "");
+    if (!flow) continue;
+    guarded([&] { flows_.tell(*flow, engine::input::TerminalEnded{key, "its terminal could not be taken up"}); });
+    services_.journal.commit({}, [this, key] { host_.link.release(key); });
   }
 }
 

@@ -208,7 +208,7 @@ keeper::Tree Session::whole_tree() const {
 
 void Session::stop_work(Task then) {
   const agent::Progress& progress = tracker_.progress();
-  const bool untyped = progress.reached == agent::Reached::intended && !tracker_.writing();
+  const bool untyped = is_untyped();
   const bool is_shell = kept_.info.agent == flow::shell_agent;
   const bool running = progress.reached != agent::Reached::ended || progress.still_running;
   const bool persons_own =

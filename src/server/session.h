@@ -63,6 +63,8 @@ class Session {
   const agent::Tracker& tracker() const { return tracker_; }
   /// Set once the child has exited and its last output has been read.
   const std::optional<keeper::ExitStatus>& exit() const { return exit_; }
+  /// Whether nothing of its current delivery has been typed.
+  bool is_untyped() const { return tracker_.progress().reached == agent::Reached::intended && !tracker_.writing(); }
   /// Whether a person has ever typed into it.
   bool touched() const { return kept_.touched; }
   Time activity_since() const { return activity_since_; }

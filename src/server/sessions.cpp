@@ -84,6 +84,8 @@ Session& Sessions::open(const Opening& opening) {
     throw;
   }
   Session& session = at(id);
+  if (settings.theme == flow::Theme::light)
+    session.set_default_colours({pty::Colour::rgb(0, 0, 0), pty::Colour::rgb(255, 255, 255)});
   session.wake();
   on_change(session);
   return session;

@@ -10,7 +10,10 @@ namespace {
 
 /// A file never changes once it has its name, so a stage can read it while a sibling starts.
 Path output_file(const std::string& stage, const SharedText& output, const Path& folder) {
-  Path path = folder / fmt::format("{}.{}.txt", stage, sha256_hex(view(output)).substr(0, 12));
+  // Every branch of a fan-out is given the same output.
+  static std::pair<SharedText, std::string> hashed{nullptr, sha256_hex("")};
+  if (hashed.first != output) hashed = {output, sha256_hex(view(output))};
+  Path path = folder / fmt::format("{}.{}.txt", stage, hashed.second.substr(0, 12));
   if (std::filesystem::exists(path)) return path;
   std::string text(view(output));
   if (!text.empty() && !text.ends_with('\n')) text += '\n';

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/pattern.h"
+#include "engine/states.h"
 #include "keeper/note.h"
 #include "protocol/wire.h"
 
@@ -32,7 +33,8 @@ std::vector<std::string_view> secrets_in(const std::string& name, std::string_vi
 Mask::Mask(const Environment& environment) {
   for (const auto& [name, value] : environment) {
     for (const std::string_view secret : secrets_in(name, value)) {
-      if (trim(secret).size() >= shortest_secret) secrets_.emplace_back(trim(secret), "[masked " + name + "]");
+      if (trim(secret).size() >= shortest_secret)
+        secrets_.emplace_back(trim(secret), std::string(engine::masked_mark) + name + "]");
     }
   }
   std::ranges::stable_sort(secrets_, std::greater{}, [](const auto& secret) { return secret.first.size(); });

@@ -36,6 +36,11 @@ const FlowState& flow_of(Services& services, const Call& call) {
   const std::string& name = call.arg("flow");
   const auto id = services.flows.resolve(name, call.request().folder.empty() ? "" : project_of(call));
   if (!id) throw UserError(fmt::format("there is no flow '{}'; `segue status` lists them", name));
+  const std::string project = services.flows.summary(*id).project;
+  const bool only_reads = protocol::find_command(call.request().command)->access == protocol::Access::anyone;
+  if (*id != name && !only_reads && project != project_of(call)) {
+    throw UserError(fmt::format("this project has no flow '{}'; the one in {} is {}", name, project, *id));
+  }
   return services.flows.at(*id);
 }
 
@@ -82,9 +87,14 @@ void steer(Services& services, const Call& call, const FlowState& flow, const st
   if (!services.flows.effect_of(author.token)) {
     const engine::Input asked = input();
     const bool starts = std::holds_alternative<engine::input::Start>(asked) && !flow.started;
-    if (starts || (flow.started && !services.surroundings.find(flow.id)))
-      services.surroundings.save(flow.id, surroundings_of(call));
-    services.flows.tell(flow.id, asked, author);
+    const bool supplies = starts || (flow.started && !services.surroundings.find(flow.id));
+    if (supplies) services.surroundings.save(flow.id, surroundings_of(call));
+    try {
+      services.flows.tell(flow.id, asked, author);
+    } catch (const UserError&) {
+      if (supplies) services.surroundings.remove(flow.id);
+      throw;
+    }
   }
   if (services.surroundings.find(flow.id))
     services.flows.tell(flow.id, engine::input::EnvironmentSupplied{}, {author.name});

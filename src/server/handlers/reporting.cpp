@@ -63,12 +63,16 @@ engine::input::Reported details_of(const Call& call, const Session& session, con
 
 void report(Services& services, const Call& call) {
   const agent::Report status = choice_of<agent::Report>(call, "status").value();
-  const Session* session = services.sessions.find(call.client()->caller().terminal);
+  Session* session = services.sessions.find(call.client()->caller().terminal);
+  if (session) session->catch_up();
   const auto* kept = session ? services.surroundings.find(session->info().flow) : nullptr;
   if (!kept) throw UserError("only a process in a stage's own terminal can report on it");
   const FlowState& flow = services.flows.at(session->info().flow);
   const std::string& token = call.request().token;
   if (!services.flows.effect_of(token)) {
+    if (session->is_untyped()) {
+      throw UserError("this stage's instruction has not been delivered, so there is nothing to report on");
+    }
     services.flows.tell(flow.id, details_of(call, *session, flow, kept->mask), {session->info().agent, token});
   }
   once_recorded(services, call, flow.id, [&services, call, status, terminal = session->id()](const FlowState&) {

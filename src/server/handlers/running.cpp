@@ -53,7 +53,8 @@ void steer_stage(Services& services, const Call& call) {
     const auto stage = flow.find(call.arg("stage"));
     const engine::StageRun* run = stage ? &flow.stages[*stage] : nullptr;
     if (run && (run->stopping || (run->chore && run->phase == engine::Phase::settling))) return false;
-    if (run && verdict == Verdict::approve && run->round.outdated && !run->round.accepted) {
+    if (run && verdict == Verdict::approve && run->round.outdated && !run->round.accepted &&
+        run->phase != engine::Phase::finished) {
       call.finish(
           {ExitCode::needs_person,
            "the files have changed since this stage asked, so it is checked and asked again; `segue diff` shows them"});
@@ -71,7 +72,7 @@ void steer_stage(Services& services, const Call& call) {
 void cancel(Services& services, const Call& call) {
   if (call.args().has("stage")) return steer_stage<Verdict::cancel>(services, call);
   const auto answer = [call](const FlowState& flow) {
-    if (!flow.ended && flow.closure != engine::Closure::closing) return false;
+    if (!flow.ended) return false;
     call.print(flow.id + " cancelled\n");
     call.finish();
     return true;

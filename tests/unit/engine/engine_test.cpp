@@ -97,6 +97,34 @@ TEST(Engine, AFailureStopsOnlyWhatWaitsForIt) {
   EXPECT_FALSE(b.flow.ended);
 }
 
+TEST(Engine, ASkipAheadDoesNotLetLaterStagesStartEarly) {
+  Stand b({"id='a', run='x'", "id='b', run='x'", "id='c', run='x'"});
+  b.steer("b", Verdict::skip);
+  EXPECT_EQ(b.states(), "a:running b:planned c:planned");
+  b.end_turn("a");
+  EXPECT_EQ(basis(b.flow, 1), "skipped by you");
+  EXPECT_EQ(b.of("c").state, State::running);
+}
+
+TEST(Engine, TimeSpentDownDoesNotCountTowardATimeout) {
+  Stand b({"id='a', run='x', verify='make', timeout='1m'"});
+  b.end_turn("a");
+  b.time += 1h;
+  b.tell(input::KeeperLost{});
+  b.tell(input::EnvironmentSupplied{});
+  b.pass(1s);
+  EXPECT_EQ(b.run("a").phase, Phase::checking);
+}
+
+TEST(Engine, AFailedOrCancelledCloseFailsTheFlow) {
+  for (const Input& end : {Input(input::Cancel{}), Input(input::Closed{false, "exit status 1"})}) {
+    Stand b({"id='a', run='x'"}, "on_close = {run = 'y'}");
+    b.end_turn("a");
+    b.tell(end);
+    EXPECT_EQ(b.flow.ended, State::failed);
+  }
+}
+
 TEST(Engine, PauseHoldsDeliveriesButNotChecks) {
   Stand b({"id='a', run='x', verify='make'", "id='b', run='x'"});
   b.actions();

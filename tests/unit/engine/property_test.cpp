@@ -2,10 +2,12 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "base/error.h"
 #include "engine/codec.h"
+#include "flow/graph.h"
 #include "stand.h"
 
 namespace segue::engine {
@@ -98,6 +100,10 @@ FlowState replay_and_audit(const FlowState& live) {
       EXPECT_TRUE(asked_for.erase(entry.stage) > 0 || run.attempts.empty()) << "twice";
       EXPECT_LT(flow.spending.tokens, flow.plan->flow.max_tokens.value_or(1'000'000)) << "past the budget";
       EXPECT_TRUE(flow.unmeasured.empty() || !flow.plan->flow.max_tokens) << "before the last turn was counted";
+      const auto in_turn = std::ranges::count(flow.stages, Phase::delivering, &StageRun::phase);
+      const auto waiting = std::ranges::count_if(
+          live.journal, [](const Entry& e) { return std::holds_alternative<fact::Held>(e.fact); });
+      EXPECT_LT(in_turn, flow.plan->flow.max_parallel.value_or(1000) + waiting) << "past max_parallel";
       EXPECT_FALSE(flow.paused || flow.suspended);
       EXPECT_TRUE(flow.terminals.at(intended->terminal).alive);
       for (const StageRun& other : flow.stages) {
@@ -111,6 +117,12 @@ FlowState replay_and_audit(const FlowState& live) {
     apply(flow, decode(encode(entry)));
   }
   return flow;
+}
+
+flow::Links links_of(const FlowState& flow) {
+  flow::Links links;
+  for (const flow::Step& step : flow.plan->steps) links.push_back(step.after);
+  return links;
 }
 
 std::string portrait(const FlowState& flow) {
@@ -157,6 +169,7 @@ TEST(EngineProperty, NoStageStartsEarlyTwiceOrPastTheBudgetAndTheJournalGivesThe
       for (size_t i = 0; i < b.flow.stages.size(); ++i) help(b, std::string(b.flow.stage(i).id));
     }
     EXPECT_TRUE(b.flow.ended) << portrait(b.flow);
+    EXPECT_EQ(flow::running_order(links_of(b.flow)).size(), b.flow.stages.size()) << "a cycle";
   }
 }
 

@@ -116,6 +116,47 @@ TEST(Review, ReturnsWorkABoundedNumberOfTimes) {
   EXPECT_EQ(b.states(), "a:done t:done r:needs_you");
 }
 
+TEST(Replay, KeepsToMaxParallel) {
+  Stand b({"id='a', run='x', for_each=['p', 'q'], max_parallel=1"});
+  for (const char* id : {"a.1", "a.2"}) b.observe(id, {.reached = agent::Reached::ended, .cause = "failed"});
+  b.tell(input::Replay{input::Replayed::failed});
+  EXPECT_EQ(b.of("a.2").reason, "waits for a free slot");
+}
+
+TEST(Replay, AStaleFanOutTakesTheNewItems) {
+  Stand b({"id='a', run='x'", "id='b', run='x', for_each={stage='a'}"});
+  b.end_turn("a", "old\nolder");
+  b.end_turn("b.1");
+  b.end_turn("b.2");
+  b.tell(input::Replay{.stage = "a"});
+  b.end_turn("a", "new");
+  b.tell(input::Replay{input::Replayed::stale});
+  EXPECT_EQ(b.flow.step(b.flow.index.at("b.1")).item, "new");
+  EXPECT_TRUE(b.run("b.2").result.skipped);
+}
+
+TEST(Review, ACheckBesideTheReviewRunsAgainOnTheNewWork) {
+  Stand b({"id='a', instruction='x'", "id='t', run='x'",
+           "id='r', instruction='x', role='reviewer', returns_to='a', alongside='t'"});
+  b.end_turn("a");
+  b.report("r", {.verdict = Review::send_back});
+  b.end_turn("t");
+  EXPECT_EQ(b.of("t").state, State::planned);
+  b.end_turn("a");
+  EXPECT_EQ(b.run("t").attempts.size(), 2);
+}
+
+TEST(HandOff, OutlastsAFailedCheckAndABadRouteDoesNotSkipTheCheck) {
+  Stand b({"id='a', instruction='x', role='architect', verify='make'"}, "team = ['backend']");
+  b.report("a", {.handoffs = {{"backend", "API"}, {"nobody", "?"}}});
+  b.steer("a", Verdict::approve);
+  b.end_check("a", false);
+  b.end_turn("a");
+  b.steer("a", Verdict::approve);
+  b.end_check("a", true);
+  EXPECT_EQ(b.states(), "a:done backend-1:running");
+}
+
 TEST(Review, NoVerdictIsNotAnApproval) {
   Stand b({"id='a', instruction='x'", "id='r', instruction='x', returns_to='a'"});
   b.end_turn("a");
