@@ -63,7 +63,7 @@ std::optional<std::string_view> objection(const FlowState& flow, size_t i, Verdi
     case Verdict::done:
     case Verdict::redo:
       if (run.is(State::done)) return "so it is not changed";
-      if (run.unmet > 0) return "and what it waits for is not done";
+      if (run.unmet > 0 && verdict == Verdict::done) return "and what it waits for is not done";
       return unless(verdict == Verdict::done || run.phase != Phase::planned, "and starts by itself");
   }
   return std::nullopt;
@@ -171,7 +171,9 @@ void decide(Decision& d, const input::Steer& input) {
   const size_t i = flow::stage_index(d.flow.plan->flow, input.stage);
   if (!d.flow.started) require_running(d.flow);
   if (const auto why = objection(d.flow, i, input.verdict)) {
-    throw UserError(fmt::format("stage {} is {}, {}", input.stage, label(standing(d.flow, i).state), *why));
+    const State state = standing(d.flow, i).state;
+    throw UserError(
+        fmt::format("stage {} {}{}, {}", input.stage, state == State::needs_you ? "" : "is ", label(state), *why));
   }
   const StageRun& run = d.flow.stages[i];
   const SharedText note = trim(input.note).empty() ? nullptr : share(input.note);
