@@ -7,7 +7,7 @@ from pathlib import Path
 from support.instance import REPOSITORY
 
 FOLDER = REPOSITORY / "build" / "bench"
-PROGRAMS = ("segue", "segue-keeper", "segue-server", "segue-tui")
+PROGRAMS = ("segue", "segue-keeper", "segue-server", "segue-tool", "segue-tui")
 
 
 def run(*command: str | Path) -> None:

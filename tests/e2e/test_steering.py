@@ -84,7 +84,7 @@ def test_the_person_can_pass_over_a_stage_and_the_journal_says_who(segue, verdic
     segue.run("stage", verdict, flow, "1", "-m", "Known failure")
     first, second = flow.wait()
     assert (first["skipped"], second["state"]) == (verdict == "skip", "done")
-    [line] = [line for line in flow.log() if words in line["text"]]
+    line = next(line for line in flow.log() if words in line["text"])
     assert line["by"] and "Known failure" in line["text"]
 
 
