@@ -19,7 +19,9 @@ from support.waiting import wait_for
 KILL_ZEROS = (*ZEROS, "flows that ended wrong", "agents that died")
 DIALOGS = ["{mark} [permission]", "{mark} [dialog-on-paste]", "{mark} [dialog-after: update]"]
 FLOWS_AT_ONCE = 6
-LONGEST_LIFE = 0.4  # of a server, in seconds
+# Of a server, in seconds. A new server starts its waits afresh, so a few must live long enough to see one out.
+USUAL_LIFE = 0.4
+LONG_LIFE = 2.5
 
 
 def run_flow(segue: Segue, name: str, signals: str, more: list[Json]) -> Outcome:
@@ -76,7 +78,9 @@ def at_random(build: Path, size: int, seed: int) -> Outcome:
         moments = random.Random(seed)
         try:
             for _ in range(size):
-                time.sleep(moments.uniform(0, LONGEST_LIFE))
+                if moments.random() < 0.8:
+                    segue.server_pid()  # most lives count from the server's first answer, the rest from its start
+                time.sleep(LONG_LIFE if moments.random() < 0.05 else moments.uniform(0, USUAL_LIFE))
                 kill_and_wait([server_of(keeper)])
                 total.counts["kills"] += 1
         finally:
@@ -93,7 +97,7 @@ def sweep(build: Path, signals: str, first: int, stride: int) -> Outcome:
         with Segue(build) as segue:
             faults = Faults(segue, kill_at_step=step)
             total.add(run_flow(segue, f"step{step}", signals, []))
-            if not faults.has_killed():
+            if faults.disarm():
                 break
         total.counts["kills"] += 1
     return total

@@ -1,11 +1,10 @@
 // Preloaded into the server to make it fail at exact points, so that the server itself needs no code for tests.
 //
 // A step is the moment before, or after, a sync of the journal or a message to the keeper. At step $KILL_AT_STEP the
-// process makes the file $KILLED_FILE and kills itself. While the file $DISK_FULL_FILE exists, the store cannot write.
+// process kills itself, if it can remove the file $ARMED_FILE. While $DISK_FULL_FILE exists, the store cannot write.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -20,10 +19,7 @@ __attribute__((constructor)) static void spare_children(void) { unsetenv("LD_PRE
 
 static void step(void) {
   const int saved = errno;
-  if (++steps == atoi(getenv("KILL_AT_STEP"))) {
-    creat(getenv("KILLED_FILE"), 0600);
-    kill(getpid(), SIGKILL);
-  }
+  if (++steps == atoi(getenv("KILL_AT_STEP")) && unlink(getenv("ARMED_FILE")) == 0) kill(getpid(), SIGKILL);
   errno = saved;
 }
 

@@ -7,11 +7,8 @@ from pathlib import Path
 
 from support.instance import Segue
 
-# Only the first server is killed: it takes the step's number with it.
 WRAPPER = """#!/bin/sh
-KILL_AT_STEP=$(cat '{folder}/step')
-echo 0 > '{folder}/step'
-export KILL_AT_STEP KILLED_FILE='{folder}/killed' DISK_FULL_FILE='{folder}/full'
+export KILL_AT_STEP={step} ARMED_FILE='{folder}/armed' DISK_FULL_FILE='{folder}/full'
 LD_PRELOAD='{folder}/faults.so' ASAN_OPTIONS=verify_asan_link_order=0 exec '{server}' "$@"
 """
 
@@ -24,9 +21,9 @@ class Faults:
         self._folder.mkdir()
         source = Path(__file__).with_suffix(".c")
         subprocess.run(["cc", "-shared", "-fPIC", "-o", self._folder / "faults.so", source], check=True)
-        (self._folder / "step").write_text(str(kill_at_step))
+        (self._folder / "armed").touch()
         wrapper = self._folder / "segue-server"
-        wrapper.write_text(WRAPPER.format(folder=self._folder, server=segue.build / "segue-server"))
+        wrapper.write_text(WRAPPER.format(folder=self._folder, step=kill_at_step, server=segue.build / "segue-server"))
         wrapper.chmod(0o755)
         # Each program looks for the next beside its real self, so a link would not do.
         for name in ("segue", "segue-keeper"):
@@ -34,8 +31,13 @@ class Faults:
         os.symlink(segue.build / "segue-tool", self._folder / "segue-tool")
         segue.program = self._folder / "segue"
 
-    def has_killed(self) -> bool:
-        return (self._folder / "killed").exists()
+    def disarm(self) -> bool:
+        """Returns False if it is too late: the server has been killed."""
+        try:
+            (self._folder / "armed").unlink()
+        except FileNotFoundError:
+            return False
+        return True
 
     def fill_disk(self) -> None:
         (self._folder / "full").touch()
