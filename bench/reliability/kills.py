@@ -46,7 +46,11 @@ def run_flow(segue: Segue, name: str, signals: str, more: list[Json]) -> Outcome
                   sum("The check" in prompt for prompt in agents.prompts()) == 1,
                   "flows that ended wrong", f"{left} {status['stages'][:2]}\n{segue.out('log', flow)}")
     starts = agents.events("start")
-    outcome.check(len(starts) == 1 and processes.alive(starts[0]["pid"]), "agents that died", starts)
+    # Once a flow has ended, Segue may close its terminals to make room for those of newer flows.
+    lives = processes.alive(starts[0]["pid"])
+    journal = segue.out("log", flow)
+    outcome.check(len(starts) == 1 and (lives or "newer flows took its place" in journal), "agents that died",
+                  f"{starts}\n{journal}")
     close_terminals(flow)
     return outcome
 
