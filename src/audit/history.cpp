@@ -18,7 +18,8 @@ namespace fact = engine::fact;
 using engine::State;
 
 constexpr int64_t setbacks_read = 50;
-constexpr size_t paths_kept = 50;
+constexpr size_t paths_kept = 50;   // of one setback
+constexpr size_t paths_read = 500;  // each `status` reads them
 constexpr int64_t flows_read = 200;
 constexpr size_t trials_kept = 200;  // of one flow
 
@@ -91,8 +92,10 @@ std::vector<store::Value> index_entries(const engine::FlowState& flow, int64_t n
 
 std::vector<Setback> recent_setbacks(store::Reader& reader, const std::string& project) {
   std::vector<Setback> setbacks;
+  size_t paths = 0;
   for (const std::string& text : reader.last_values(setback_space(project), setbacks_read)) {
-    setbacks.push_back(Json::parse(text).get<Setback>());
+    paths += setbacks.emplace_back(Json::parse(text).get<Setback>()).paths.size();
+    if (paths >= paths_read) break;
   }
   return setbacks;
 }

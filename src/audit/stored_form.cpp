@@ -91,6 +91,7 @@ store::Row to_row(int64_t flow, const engine::Entry& entry) {
 engine::Entry from_row(store::Row row) {
   if (row.kind == store::forgotten_kind) row.kind = fact::Planned::kind;
   if (row.kind == fact::Planned::kind && !row.text) row.text = share(dump(Json::parse(row.data).at("outline")));
+  if (row.kind == fact::HandedOn::kind && !row.text) row.text = share(stand_in);  // it becomes an instruction
   if (row.words) row.data = *row.words;
   return engine::decode({row.time, std::move(row.stage), std::move(row.kind), std::move(row.data), row.text});
 }

@@ -115,6 +115,25 @@ def test_forgetting_leaves_no_text_and_a_flow_that_still_shows_and_verifies(segu
     assert segue.json("stage", "show", other, "1")["delivered"] == "true"
 
 
+def test_hand_offs_and_attachments_are_exported_and_forgotten(segue, scripted):
+    (segue.project / "proof.bin").write_bytes(b"PRIVATE\0\xff")
+    report = "segue stage report done --handoff backend=PRIVATE --evidence proof.bin"
+    flow = segue.start({"instruction": f"[wait: go] [run: {report}]", "role": "architect"},
+                       agent="scripted-hooks", team=["backend"])
+    scripted.wait_event("waiting")
+    segue.run("pause", flow)
+    scripted.open_gate("go")
+    flow.wait_state("1", "done")
+    segue.run("cancel", flow)
+    folder = segue.project / segue.out("export", flow)
+    assert (folder / "stages/1/evidence/1-proof.bin").read_bytes() == b"PRIVATE\0\xff"
+    verify(segue, segue.out("audit", "export", flow).split("\n"), expect=0)
+
+    segue.run("forget", flow)
+    wait_for(lambda: not files_with(segue, "PRIVATE"), "the texts to go")
+    assert "(forgotten)" in segue.out("stage", "show", flow, "backend-1")
+
+
 def test_retention_forgets_ended_flows_only(segue, flow):
     waiting = segue.start({"run": "echo kept", "approval": True})
     waiting.wait(expect=3)
