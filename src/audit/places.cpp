@@ -28,7 +28,7 @@ Places::Places(const engine::FlowState& flow, const Path& state, const Path& use
   }
   std::erase_if(folders, [](const auto& folder) { return folder.first.size() < 2; });
   folders_.assign(folders.begin(), folders.end());
-  std::ranges::stable_sort(folders_, std::greater{}, [](const auto& folder) { return folder.first.size(); });
+  std::ranges::sort(folders_, std::greater{}, [](const auto& folder) { return folder.first.size(); });
 }
 
 std::string Places::hide(std::string_view text) const {

@@ -59,7 +59,8 @@ void add_stage(RunFiles& files, const engine::StageRun& run, const std::string& 
 void refuse_links(const Path& base, const Path& relative) {
   Path path = base;
   for (const Path& part : relative) {
-    if (fs::is_symlink(path /= part)) throw UserError(path.string() + " is a link; export to another folder");
+    path /= part;
+    if (fs::is_symlink(path)) throw UserError(path.string() + " is a link; export to another folder");
   }
 }
 

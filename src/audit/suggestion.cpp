@@ -59,13 +59,14 @@ std::vector<Suggestion> suggest(const std::vector<Trial>& trials) {
   std::map<std::string, std::map<std::pair<std::string, std::string>, std::vector<Trial>>> by_role;
   for (const Trial& trial : trials) by_role[trial.role][{trial.agent, trial.model}].push_back(trial);
   const auto rank = [](const Candidate& each) {
-    return std::tuple(!is_passing(each), each.cost_per_pass.value_or(std::numeric_limits<double>::max()), -each.passed);
+    return std::tuple(!is_passing(each), each.cost_per_pass.value_or(std::numeric_limits<double>::max()), -each.passed,
+                      each.agent, each.model);
   };
   std::vector<Suggestion> suggestions;
   for (const auto& [role, models] : by_role) {
     Suggestion& suggestion = suggestions.emplace_back(Suggestion{role});
     for (const auto& own : models | std::views::values) suggestion.candidates.push_back(sum_up(own));
-    std::ranges::stable_sort(suggestion.candidates, {}, rank);
+    std::ranges::sort(suggestion.candidates, {}, rank);
     if (is_passing(suggestion.candidates.front())) suggestion.choice = suggestion.candidates.front();
     suggestion.reason = reason_for(suggestion);
   }

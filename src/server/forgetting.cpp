@@ -17,7 +17,7 @@ constexpr std::chrono::hours patience_with_person(1);
 
 }  // namespace
 
-void forget(Services& services, const FlowState& flow, const engine::Author& author, Task then) {
+void forget(Services& services, const FlowState& flow, const engine::Author& author, const Task& then) {
   if (!flow.ended) {
     throw UserError(fmt::format("flow {0} has not ended; wait for it, or `segue cancel {0}`", flow.id));
   }
@@ -26,7 +26,7 @@ void forget(Services& services, const FlowState& flow, const engine::Author& aut
     if (const Session* session = services.sessions.find(id))
       close_terminal(services, *session, "its flow was forgotten");
   }
-  services.flows.forget(flow.id, author, [&services, id = flow.id, then = std::move(then)] {
+  services.flows.forget(flow.id, author, [&services, id = flow.id, then] {
     services.changes.publish({.flows = {id}});
     services.host.loop.work([files = services.host.home.scratch() / id] { std::filesystem::remove_all(files); },
                             [then](const std::exception_ptr&) { then(); });

@@ -10,7 +10,7 @@ namespace segue::server {
 
 /// Closes the flow's terminals, whose screens hold its texts too, and runs `then` once the store has deleted them.
 /// Throws UserError if the flow has not ended.
-void forget(Services& services, const FlowState& flow, const engine::Author& author, Task then);
+void forget(Services& services, const FlowState& flow, const engine::Author& author, const Task& then);
 
 class Retention {
  public:

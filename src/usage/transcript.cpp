@@ -63,7 +63,7 @@ std::vector<Record> read_since(const Path& file, Time since, std::string_view cl
 Record first_record(const Path& file) {
   std::string line(1 << 20, '\0');
   std::ifstream(file, std::ios::binary).getline(line.data(), static_cast<std::streamsize>(line.size()));
-  return Record(std::string_view(line.c_str()));
+  return Record(std::string_view(line).substr(0, line.find('\0')));
 }
 
 std::vector<Path> entries_of(const Path& folder) {
