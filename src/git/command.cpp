@@ -1,5 +1,6 @@
 #include "git/command.h"
 
+#include <array>
 #include <charconv>
 
 #include "base/error.h"
@@ -10,6 +11,11 @@ namespace {
 
 constexpr auto patience = std::chrono::minutes(2);
 constexpr size_t max_complaint = 2000;
+constexpr size_t max_list = size_t{256} << 20;
+
+/// With these, as in a flow that one of git's hooks starts, git would not act on the folder that it is run in.
+constexpr std::array redirections = {"GIT_DIR",        "GIT_WORK_TREE", "GIT_INDEX_FILE",
+                                     "GIT_COMMON_DIR", "GIT_PREFIX",    "GIT_LITERAL_PATHSPECS"};
 
 }  // namespace
 
@@ -18,6 +24,7 @@ Command::Command(const Path& folder, const Environment& environment)
             .environment = environment,
             .folder = folder,
             .timeout = patience} {
+  for (const char* name : redirections) base_.environment.erase(name);
   // Settings in the environment reach the commands that git starts in submodules, and ours go after the user's.
   const std::string& count = base_.environment["GIT_CONFIG_COUNT"];
   std::from_chars(count.data(), count.data() + count.size(), config_count_);
@@ -61,6 +68,12 @@ Captured Command::run(Arguments arguments, size_t limit) const {
 
 std::string Command::line(Arguments arguments) const { return without_line_end(run(std::move(arguments)).out); }
 
+std::vector<std::string> Command::list(Arguments arguments) const {
+  const Captured captured = run(std::move(arguments), max_list);
+  if (!captured.ok()) throw UserError("git lists too many files in " + base_.folder.string() + "; ignore some of them");
+  return items(captured.out);
+}
+
 void Command::fail(std::string_view name, const Captured& captured) const {
   throw UserError("git " + std::string(name) + " failed in " + base_.folder.string() + ": " +
                   printable(tail(trim(captured.err), max_complaint)));
@@ -69,6 +82,11 @@ void Command::fail(std::string_view name, const Captured& captured) const {
 std::string without_line_end(std::string text) {
   if (text.ends_with('\n')) text.pop_back();
   return text;
+}
+
+std::vector<std::string> items(std::string_view output) {
+  const std::vector<std::string_view> parts = split(output, '\0');
+  return {parts.begin(), parts.end() - 1};
 }
 
 }  // namespace segue::git

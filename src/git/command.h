@@ -27,6 +27,8 @@ class Command {
   Captured run(Arguments arguments, size_t limit = default_limit) const;
   /// The output of run(), without its line end.
   std::string line(Arguments arguments) const;
+  /// The items() of run(), which are never cut short.
+  std::vector<std::string> list(Arguments arguments) const;
 
   [[noreturn]] void fail(std::string_view name, const Captured& captured) const;
 
@@ -36,5 +38,7 @@ class Command {
 };
 
 std::string without_line_end(std::string text);
+/// The items of output that ends each with a NUL.
+std::vector<std::string> items(std::string_view output);
 
 }  // namespace segue::git
