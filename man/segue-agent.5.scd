@@ -124,6 +124,11 @@ that asks for a setting that the profile lacks is refused before the flow starts
 	The setting for the role's prompt. Without it, the prompt goes before the
 	first instruction.
 
+*memory*, *writable_memory*
+	Settings that let the agent into its role's memory folder. The second is
+	given only at the levels *edit* and *full*. With or without them, the role's
+	prompt names the folder, and so does *SEGUE_MEMORY*.
+
 *report_note*
 	Text that tells the agent of the report tool. It follows the role's prompt.
 	Without *prompt*, it also follows an instruction that requires a report.
@@ -149,6 +154,8 @@ Texts can hold these placeholders:
 :  the id to resume
 |  *{{model}}*, *{{effort}}*, *{{prompt}}*
 :  the stage's
+|  *{{memory}}*
+:  the role's memory folder
 
 *{{name|shell}}* quotes the value for a shell, *{{name|json}}* makes it a JSON
 or TOML string, and *{{name|escape}}* leaves out that string's quotes. In place

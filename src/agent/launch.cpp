@@ -58,6 +58,14 @@ std::string paragraphs(std::string_view first, std::string_view second) {
   return std::string(trim(fmt::format("{}\n\n{}", trim(first), trim(second))));
 }
 
+std::string memory_note(const std::string& folder) {
+  if (folder.empty()) return "";
+  return fmt::format(
+      "Your role has a memory in this project that lasts from flow to flow: the folder {} ($SEGUE_MEMORY). Read the "
+      "notes there, if there are any. If you may write, leave short notes there on what would help you next time.",
+      folder);
+}
+
 }  // namespace
 
 CommandLine command_line(const Profile& profile, const flow::Launch& launch, const LaunchContext& context) {
@@ -76,7 +84,10 @@ CommandLine command_line(const Profile& profile, const flow::Launch& launch, con
   values["model"] = launch.model;
   values["effort"] = launch.effort;
   const std::string report_note(trim(fill(rules.report_note, values)));
-  values["prompt"] = paragraphs(launch.prompt, report_note);
+  if (const auto memory = line.environment.find("SEGUE_MEMORY"); memory != line.environment.end()) {
+    values["memory"] = memory->second;
+  }
+  values["prompt"] = paragraphs(paragraphs(launch.prompt, memory_note(values["memory"])), report_note);
 
   for (const std::string_view name : outer_terminal) unset(line.environment, name);
   for (const std::string& name : rules.unset) unset(line.environment, name);
@@ -91,6 +102,11 @@ CommandLine command_line(const Profile& profile, const flow::Launch& launch, con
   if (!launch.model.empty()) apply(required(profile, rules.model, "model"), values, line);
   if (!launch.effort.empty()) apply(required(profile, rules.effort, "effort"), values, line);
   if (launch.permissions) apply(permissions_option(profile, *launch.permissions), values, line);
+  if (!values["memory"].empty()) {
+    if (rules.memory) apply(*rules.memory, values, line);
+    if (rules.writable_memory && launch.permissions >= flow::Permissions::edit)
+      apply(*rules.writable_memory, values, line);
+  }
   if (!rules.prompt) {
     if (context.resume.empty() && !trim(launch.prompt).empty()) line.session.preface = values["prompt"];
     line.session.report_note = report_note;

@@ -51,7 +51,9 @@ Values program_placeholders(const Path& segue) {
 
 Values launch_placeholders(const Path& segue) {
   Values values = program_placeholders(segue);
-  for (const char* name : {"scratch", "uuid", "nonce", "conversation", "model", "effort", "prompt"}) values[name] = "";
+  for (const char* name : {"scratch", "uuid", "nonce", "conversation", "model", "effort", "prompt", "memory"}) {
+    values[name] = "";
+  }
   return values;
 }
 

@@ -69,13 +69,15 @@ void read_rule(const TomlValue& table, std::string_view key, Rule& rule) {
 }
 
 LaunchRules read_launch(const TomlValue& table) {
-  table.allow_only({"arguments", "environment", "new", "resume", "model", "effort", "prompt", "permissions",
-                    "report_note", "unset", "files"});
+  table.allow_only({"arguments", "environment", "new", "resume", "model", "effort", "prompt", "memory",
+                    "writable_memory", "permissions", "report_note", "unset", "files"});
   LaunchRules rules{.fresh = find_option(table, "new"),
                     .resume = find_option(table, "resume"),
                     .model = find_option(table, "model"),
                     .effort = find_option(table, "effort"),
-                    .prompt = find_option(table, "prompt")};
+                    .prompt = find_option(table, "prompt"),
+                    .memory = find_option(table, "memory"),
+                    .writable_memory = find_option(table, "writable_memory")};
   if (const TomlValue* value = table.find("arguments")) rules.always.arguments = read_words(*value);
   if (const TomlValue* value = table.find("environment")) rules.always.environment = read_texts(*value);
   if (const TomlValue* value = table.find("report_note")) rules.report_note = checked(*value, read_text(*value));

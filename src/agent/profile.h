@@ -30,6 +30,8 @@ struct LaunchRules {
   std::optional<Option> model;
   std::optional<Option> effort;
   std::optional<Option> prompt;
+  std::optional<Option> memory;
+  std::optional<Option> writable_memory;
   std::map<flow::Permissions, Option> permissions;
   std::string report_note;  // tells the agent of its report tool
   std::vector<std::string> unset;

@@ -112,6 +112,8 @@ struct FlowFold {
   void operator()(const fact::Tidied&) const {
     flow.tidied = true;
     flow.worktree.reset();
+    // A replay asks for its worktree again, and gets the old one if that was kept.
+    for (StageRun& run : flow.stages) run.worktree.reset();
   }
 
   void operator()(const fact::Opened& f) const {

@@ -63,6 +63,8 @@ struct StageFold {
   void operator()(const fact::Accepted& f) const {
     run.phase = Phase::settling;
     run.round.accepted = f;
+    // What a person has mended in its worktree is merged as the stage's work.
+    if (run.worktree && !run.round.before.empty()) run.round.after_due = true;
     run.round.tree_is_fresh = false;
     run.decided_by = entry.author.name;
     run.service = run.service || f.still_running;
@@ -153,6 +155,11 @@ struct StageFold {
       round.merged = f.conflicts.empty();
       round.seen = round.tree;
       if (round.merged && run.phase == Phase::planned) round = {};  // it was sent round again meanwhile
+      // A conflict has brought the flow's changes into the worktree, and they are not this stage's.
+      if (f.place && !round.before.empty()) {
+        round.before = f.place->base;
+        round.after_due = true;
+      }
     }
   }
 

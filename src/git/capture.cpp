@@ -7,21 +7,12 @@
 #include <set>
 
 #include "base/error.h"
+#include "git/index.h"
 
 namespace segue::git {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// With the user's index as its start, git reads only the files that have changed. The copy keeps the time of the
-/// original, by which git knows the files that changed too soon after it for their own times to show it.
-void copy_index(const Path& index, const Path& copy) {
-  std::error_code no_index;
-  const auto written = fs::last_write_time(index, no_index);
-  if (no_index) return;
-  fs::copy_file(index, copy);
-  fs::last_write_time(copy, written);
-}
 
 /// The nearest thing on the way to `path` that is there: a folder, or a file where one should be.
 Path reach(const Path& top, const Path& path) {
@@ -55,7 +46,7 @@ std::optional<Path> in_the_way(const Repository& repository, const Difference& a
 
 Capture::Capture(const Repository& repository) : repository_(repository), git_(repository.git()) {
   const Path index = scratch_.path() / "index";
-  copy_index(repository.git_folder() / "index", index);
+  copy_index(repository, index);
   git_.set_variable("GIT_INDEX_FILE", index);
   // Status 1 says that something was left out: an unreadable file, or a repository within that has no commit.
   const Captured added = git_.attempt(repository.on_seen_files({"add", "--all", "--ignore-errors"}));

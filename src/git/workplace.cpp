@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "git/capture.h"
+#include "git/index.h"
 #include "git/parts.h"
 
 namespace segue::git {
@@ -69,6 +70,13 @@ void keep(const Workplace& place, const Snapshot& snapshot) {
   const Trees trees = trees_of(place, snapshot);
   for (size_t i = 0; i < trees.size(); ++i) {
     plain_git(place, i).run({"update-ref", ref_name(place, "snapshots/" + trees[i]), trees[i]});
+  }
+}
+
+void prepare_snapshots(const Workplace& place) {
+  for (size_t i = 0; i < place.repositories.size(); ++i) {
+    if (wants_refreshing(place.repositories[i]))
+      refresh_index_copy(Repository(place.repositories[i], place.environment));
   }
 }
 

@@ -38,6 +38,9 @@ Snapshot snapshot(const Workplace& place);
 /// Keeps a snapshot from git's garbage collection.
 void keep(const Workplace& place, const Snapshot& snapshot);
 
+/// Makes the next snapshots quicker.
+void prepare_snapshots(const Workplace& place);
+
 enum class Change { added, modified, deleted };
 
 struct FileChange {

@@ -4,7 +4,7 @@
 
 #include "agent/catalogue.h"
 #include "flow/project.h"
-#include "server/chores.h"
+#include "server/workplaces.h"
 
 namespace segue::server {
 namespace {
@@ -27,7 +27,7 @@ void prepare(Draft& draft, const Home& home) {
   draft.root = library.root();
   draft.plan = std::make_shared<const flow::Plan>(flow::make_plan(loaded, order.options, library));
   draft.commands = flow::project_commands(loaded, library, order.folder);
-  if (order.start) draft.start = starting_point(draft.plan->flow, order.folder, environment);
+  if (order.start) draft.start = starting_point(*draft.plan, order.folder, environment);
 }
 
 std::string record(Services& services, const Draft& draft) {

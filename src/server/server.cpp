@@ -43,8 +43,9 @@ Server::Server(const Home& home, Loop& loop, keeper::Link& link, keeper::Inherit
                     },
                 .on_closed = [this](Client& client) { panes_.on_closed(client); },
                 .identify = [this](pid_t pid) { return identify(pid, host_.keeper, sessions_, jobs_); }}) {
-  for (const auto part : {running_handlers, reporting_handlers, inspecting_handlers, editing_handlers,
-                          terminal_handlers, library_handlers, agent_handlers, system_handlers, history_handlers}) {
+  for (const auto part :
+       {running_handlers, reporting_handlers, inspecting_handlers, worktree_handlers, editing_handlers,
+        terminal_handlers, library_handlers, agent_handlers, system_handlers, history_handlers}) {
     handlers_.merge(part());
   }
   journal.on_failure = [this](const std::string& failure) {

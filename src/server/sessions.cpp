@@ -17,6 +17,16 @@ std::string random_uuid() {
                      hex.substr(20));
 }
 
+/// A role's folder in one project, which lasts.
+Path make_memory(const Home& home, const Path& project, const std::string& role) {
+  const std::string name =
+      fmt::format("{}-{}", head(project.filename().string(), 40), sha256_hex(project.string()).substr(0, 12));
+  const Path folder = home.state / "memory" / name / role;
+  std::filesystem::create_directories(folder);
+  std::filesystem::permissions(folder, std::filesystem::perms::owner_all);
+  return folder;
+}
+
 }  // namespace
 
 void Sessions::adopt(keeper::Child child) {
@@ -52,6 +62,10 @@ Session& Sessions::open(const Opening& opening) {
   line.environment["COLORTERM"] = "truecolor";
   line.environment["SEGUE_TERMINAL"] = id;
   line.environment["SEGUE_CHANNEL"] = info.channel;
+  line.environment.erase("SEGUE_MEMORY");
+  if (!opening.launch.role.empty()) {
+    line.environment["SEGUE_MEMORY"] = make_memory(host_.home, opening.project, opening.launch.role);
+  }
   agent::SharedProfile profile = Session::plain_profile();
   if (!info.agent.empty()) {
     profile = agent::load_profile(info.agent, host_.home.config);

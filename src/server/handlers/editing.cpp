@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include "flow/edit.h"
-#include "server/chores.h"
 #include "server/handlers/common.h"
 #include "server/handlers/handlers.h"
 #include "server/views.h"
+#include "server/workplaces.h"
 
 namespace segue::server {
 namespace {
@@ -177,7 +177,7 @@ void start_flow(Services& services, const Call& call) {
   off_loop(
       services, call,
       [start, call, plan = flow.plan, folder = flow.folder] {
-        *start = starting_point(plan->flow, folder, call.request().environment);
+        *start = starting_point(*plan, folder, call.request().environment);
       },
       [&services, call, start, id = flow.id] {
         steer(services, call, services.flows.at(id), [&] { return *start; }, answer_with_flow(services, call));

@@ -14,6 +14,7 @@ using Handlers = std::map<std::string_view, Handler>;
 Handlers running_handlers();
 Handlers reporting_handlers();
 Handlers inspecting_handlers();
+Handlers worktree_handlers();
 Handlers editing_handlers();
 Handlers terminal_handlers();
 Handlers library_handlers();

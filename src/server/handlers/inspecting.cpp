@@ -5,15 +5,12 @@
 #include "audit/stored_form.h"
 #include "audit/warnings.h"
 #include "engine/standing.h"
-#include "server/chores.h"
 #include "server/handlers/common.h"
 #include "server/handlers/handlers.h"
 #include "server/views.h"
 
 namespace segue::server {
 namespace {
-
-constexpr size_t diff_for_person = 4 << 20;
 
 /// What can be said of a flow once it has ended.
 std::string hindsight(const FlowState& flow, const Ink& ink) {
@@ -56,21 +53,6 @@ void show_stage(Services& services, const Call& call) {
   protocol::StageDetail detail = stage_detail(flow, i);
   detail.warning = audit::Warnings(flow, services.journal.reader()).of(i);
   call.answer(detail, [&](const protocol::StageDetail& stage) { return stage_text(flow.id, stage, ink_of(call)); });
-}
-
-void diff(Services& services, const Call& call) {
-  const FlowState& flow = flow_of(services, call);
-  if (!flow.base) {
-    throw UserError(fmt::format("flow {} has no diff: it {}", flow.id,
-                                flow.started ? "does not run in a git repository" : "has not started"));
-  }
-  const auto* kept = services.surroundings.find(flow.id);
-  const auto text = std::make_shared<std::string>();
-  const auto look = [text, base = *flow.base, place = flow.place(),
-                     environment = kept ? kept->environment : call.request().environment] {
-    *text = changes_since(base, place, environment, diff_for_person);
-  };
-  off_loop(services, call, look, [call, text] { call.answer(*text, printable); });
 }
 
 void explain_terminal(const Session& session, protocol::Explanation& view) {
@@ -124,8 +106,7 @@ void explain(Services& services, const Call& call) {
 }  // namespace
 
 Handlers inspecting_handlers() {
-  return {{"status", status},         {"inbox", inbox}, {"log", show_log},
-          {"stage show", show_stage}, {"diff", diff},   {"explain", explain}};
+  return {{"status", status}, {"inbox", inbox}, {"log", show_log}, {"stage show", show_stage}, {"explain", explain}};
 }
 
 }  // namespace segue::server

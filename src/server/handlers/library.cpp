@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "flow/project.h"
-#include "git/git.h"
+#include "git/workplace.h"
 #include "server/handlers/common.h"
 #include "server/handlers/handlers.h"
 #include "server/views.h"

@@ -41,6 +41,17 @@ TEST_F(GitTest, ASnapshotHoldsTheWorkingTreeAndLeavesTheRestAlone) {
   EXPECT_EQ(snapshot(place), tree);
 }
 
+TEST_F(GitTest, PreparingSnapshotsChangesNothingThatTheySee) {
+  init("echo 1 > a; echo '*.log' > .gitignore");
+  sh("echo 2 > a; touch forced.log; touch -d '1 minute ago' .git/index");
+  const std::string before = users_state() + snapshot(place);
+  prepare_snapshots(place);
+  EXPECT_EQ(sh("ls .git/segue-index | wc -l"), "1\n");
+  EXPECT_EQ(users_state() + snapshot(place), before);
+  sh("git add -f forced.log");
+  EXPECT_EQ(listing(snapshot(place)), ".gitignore\na\nforced.log\n");
+}
+
 TEST_F(GitTest, CopiedFilesAreInNoSnapshotOrDiff) {
   init("mkdir sub; echo 1 > sub/tracked; touch sub/a; echo ignored > .gitignore");
   sh("echo secret | tee sub/.env sub/tracked sub/ignored");
