@@ -4,6 +4,7 @@ import argparse
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ RUNS = {
     "agents": Run("SIZE turns with each real CLI, with permissions, interrupts and errors", 100, real_agents.turns,
                   offline=True),
     "latency": Run("SIZE hand-offs each with Claude Code and Codex, timed", 50, real_agents.latency, offline=True),
+    "snapshots": Run("the same, in a repository of 5,000 files that each turn adds to", 50,
+                     partial(real_agents.latency, files=5000), offline=True),
     "soak": Run("SIZE seconds of terminals opening and closing", 1200, soak.run),
 }
 

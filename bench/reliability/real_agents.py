@@ -85,26 +85,41 @@ def turns(build: Path, size: int, seed: int) -> Outcome:
     return total
 
 
-def gaps_ms(build: Path, name: str, size: int) -> list[float]:
-    """From the CLI's report that its turn has ended to the next paste, both as seen at its own PTY."""
+def fill_repository(segue: Segue, files: int) -> None:
+    """Commits that many files of 4 kB, twenty to a folder."""
+    for number in range(files):
+        file = segue.project / f"part-{number // 400}" / f"module-{number // 20}" / f"file-{number}.js"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"line {number:4}\n" * 400)
+    segue.git("add", ".")
+    segue.git("commit", "-qm", "Fill", "--allow-empty")
+
+
+def gaps_ms(build: Path, name: str, size: int, files: int) -> list[float]:
+    """From the CLI's report that its turn has ended to the next paste, both as seen at its own PTY. With `files` in
+    the repository, each turn adds one."""
     with Segue(build) as segue, RealAgents(segue.env, segue.project) as agents:
+        fill_repository(segue, files)
         log, program = segue.root / "tap.log", agents.home / "bin" / name
         real = program.resolve()
         program.unlink()
         program.write_text(f'#!/bin/sh\nexec {sys.executable} {Path(__file__).with_name("tap.py")} {log} {real} "$@"\n')
         program.chmod(0o755)
-        stages = [{"id": f"t{number}", "instruction": f"Turn {number}."} for number in range(size + 1)]
-        start(segue, name, stages).wait(timeout=600)
+        stages = [{"id": f"t{number}", "instruction": f"Turn {number}." + f" [run: touch new-{number}]" * bool(files)}
+                  for number in range(size + 1)]
+        flow = start(segue, name, stages, permissions="edit")
+        flow.wait(timeout=600)
+        assert not files or f"new-{size}" in segue.out("diff", flow, f"t{size}"), "the snapshots missed a change"
         events = [line.split() for line in log.read_text().splitlines()]
     return [(float(after[1]) - float(before[1])) * 1000 for before, after in itertools.pairwise(events)
             if (before[0], after[0]) == ("ended", "written")]
 
 
-def latency(build: Path, size: int, _seed: int) -> Outcome:
+def latency(build: Path, size: int, _seed: int, files: int = 0) -> Outcome:
     too_slow = f"agents with a median over {TARGET_MS} ms"
     outcome = Outcome((too_slow,))
     for name in ("claude", "codex"):
-        gaps = gaps_ms(build, name, size)
+        gaps = gaps_ms(build, name, size, files)
         median = statistics.median(gaps)
         outcome.figures[name] = f"median {median:.1f} ms, longest {max(gaps):.1f} ms, of {len(gaps)}"
         outcome.check(median < TARGET_MS, too_slow, name)

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "base/environment.h"
 #include "engine/flow_state.h"
 
 namespace segue::server {

@@ -14,7 +14,8 @@ EACH_REQUEST = Usage(input=1000, output=50)
 
 
 def script(agents, pattern, *tools, reply):
-    agents.model.on(pattern, *(Reply(tool=tool, usage=EACH_REQUEST) for tool in tools), Reply(reply, usage=EACH_REQUEST))
+    calls = [Reply(tool=tool, usage=EACH_REQUEST) for tool in tools]
+    agents.model.on(pattern, *calls, Reply(reply, usage=EACH_REQUEST))
 
 
 def report(**fields):
@@ -43,6 +44,9 @@ def test_a_fan_out_is_merged_returned_once_checked_and_counted(segue, agents):
     assert len(folders - {str(segue.project)}) == 3 and segue.git("worktree", "list").count("\n") == 1
     diff = segue.out("diff", flow, "port")
     assert diff.count("  verified ") == 4 and "unclaimed" not in diff
+    # Three requests for each of Claude's four turns, and two for each of Codex's two.
+    assert len(agents.model.requests) == 16
+    assert flow.status()["spending"]["tokens"] == 16 * (EACH_REQUEST.input + EACH_REQUEST.output)
 
 
 @pytest.mark.parametrize("name", ["claude", "codex", "gemini"])
