@@ -51,6 +51,7 @@ TEST(Worktree, AConflictGoesToThePersonOrTheAgent) {
     b.end_turn("a");
     b.do_chore("a");
     b.do_chore("a", {"main.c"});
+    b.do_chores();
     EXPECT_TRUE(holds(who == "ask" ? b.of("a").reason : b.delivered("a"), "main.c"));
     b.tree = "mended";
     who == "ask" ? b.steer("a", Verdict::approve) : b.end_turn("a");
