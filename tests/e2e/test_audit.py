@@ -164,6 +164,7 @@ def test_a_report_keeps_texts_as_text_and_shows_the_critical_path(segue, scripte
     report = segue.out("report", flow)
     assert report.startswith(f"# ```` {HOSTILE} ````\n")
     assert f"`````text\n{HOSTILE}\n````\n# Out\n.\n`````\n" in report
+    assert "| `` a\\|@b`.md `` | added | not claimed |" in report
     assert "@all #1 `` \\| \\ \\| ```… ```` |\n" in report
     assert "s0 --> s2\n  s1 ==> s2\n" in report and "| unknown | unknown |" in report
     assert "Critical path: slow → end" in report and "Critical path: slow → end" in segue.out("status", flow)

@@ -68,3 +68,27 @@ def test_the_cheapest_model_that_passes_is_suggested(segue, spend):
     check("mid-1", "test 1", "test 1", "test 1")
     assert "tester: spender mid-1 passed 3 of its last 3 checks, at about $0.011 a pass" in segue.out("suggest")
     assert segue.json("suggest", cwd=segue.new_project("other")) == []
+
+
+def test_a_stage_that_names_a_file_of_a_failed_attempt_is_warned(segue, scripted):
+    def change(files, **keys):
+        return segue.start({"id": "fix", "instruction": f"[run: mkdir -p src; touch {files}]", **keys},
+                           agent="scripted-status")
+
+    change("fine.js").wait()
+    change("src/a.js 'my notes.md'", verify="false", retries=0).wait(expect=3)
+    rejected = change("b.js", approval=True)
+    rejected.wait(expect=3)
+    segue.run("reject", rejected, "fix")
+    segue.kill_server()
+
+    named = ["Fix src/a.js.", "See `./src/a.js:12`", f"{segue.project}/b.js", "Read my notes.md", "Fix {{file}}"]
+    others = ["fine.js", "lib/src/a.js", "src/a.json", "src/a.js.map", "ab.js", "a.b.js"]
+    file = segue.flow_file({"run": "true", "approval": True}, *({"instruction": each} for each in named + others),
+                           agent="scripted-status", params={"file": "b.js"})
+    line = "src/a.js was changed by 1 failed attempt, in f2 fix"
+    assert f"warning: 2: {line}" in segue.out("run", file, expect=3)
+    assert line in segue.out("status", "f4") and line in segue.out("stage", "show", "f4", "2")
+    warned = [bool(stage["warning"]) for stage in segue.json("status", "f4")["stages"][1:]]
+    assert warned == [True] * len(named) + [False] * len(others)
+    assert "warning" not in segue.out("run", file, expect=3, cwd=segue.new_project("other"))
