@@ -95,8 +95,8 @@ Patterns are PCRE2, and *^* and *$* match at each line.
 	A wait between the paste's echo and Enter. The default is none.
 
 *escapes*
-	A list of *{ at = PATTERN, insert = TEXT }*. TEXT is put in where PATTERN
-	first matches the instruction. By default "Task: " goes before a leading *!*
+	A list of *{ at = PATTERN, insert = TEXT }*. TEXT is put in wherever PATTERN
+	matches the instruction. By default "Task: " goes before a leading *!*
 	or */* and a lone *exit* or *quit*, and a space after a final backslash,
 	*@word*, *:word* or *$word*.
 
@@ -204,6 +204,9 @@ _field_ is a path into that object, such as "tool_input.questions.0.title".
 :  the message
 |  interrupt
 :  was stopped by the person
+: 
+|  end
+:  is exiting
 : 
 
 # [usage]

@@ -2,6 +2,7 @@
 // in the input box and the screen has been read again: a dialog that opened meanwhile gets no key.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "agent/machine.h"
@@ -63,9 +64,16 @@ void Tracker::Machine::edit_draft(const Keystroke& key) {
 
 void Tracker::Machine::person_entered() {
   turn_.cancelled = false;
-  const std::string_view text = trim(clocks_.draft);
-  if (text.empty() || (job_.step != Step::submitted && job_.step != Step::parked)) return;
-  job_.person_entered = text.starts_with('/') || text.starts_with('!') ? Entry::command : Entry::prompt;
+  if (job_.step == Step::parked && job_.parked->why == Wait::usage_limit) {
+    job_.person_entered = Entry::aside;  // the delivery's work goes on when the limit lifts
+    return;
+  }
+  std::string_view text = trim(clocks_.draft);
+  const bool recalled = text.empty() && job_.step == Step::parked && screen_ && screen_->box && has_draft();
+  if (recalled) text = *screen_->box;
+  if (text.empty() || (job_.step != Step::submitted && job_.step != Step::running && job_.step != Step::parked)) return;
+  job_.person_entered = text.starts_with('/') || text.starts_with('!') ? Entry::aside : Entry::prompt;
+  if (job_.step == Step::running) return;
   if (!job_.echoed) job_.echo = echo_of(text);
   if (job_.step == Step::parked) job_.baseline = baseline_of(terminal_);
 }
@@ -99,8 +107,8 @@ bool Tracker::Machine::box_shows_ours() const {
 
 bool Tracker::Machine::may_type() {
   const bool screen_is_current = profile_->is_shell() || screen_bytes_ == terminal_.bytes_fed();
-  return view_.activity == Activity::ready && screen_is_current && !facts_.writing && !person_is_typing() &&
-         !has_draft() && !awaits_history();
+  return !facts_.paused && view_.activity == Activity::ready && screen_is_current && !facts_.writing &&
+         !person_is_typing() && !has_draft() && !awaits_history() && !would_be_cut();
 }
 
 // An agent can take input before it has loaded the conversation that it resumes, and would then answer without it.
@@ -118,14 +126,30 @@ void Tracker::Machine::write(std::string bytes) {
   clocks_.stepped = now_;
 }
 
-void Tracker::Machine::paste() {
+std::string Tracker::Machine::instruction() const {
   std::string text(view(job_.delivery.text));
   if (progress_.reached == Reached::intended) {
-    const std::string preface = std::exchange(facts_.session.preface, {});
+    const std::string& preface = facts_.session.preface;
     if (!preface.empty()) text = fmt::format("{}\n\n{}", preface, text);
     const std::string& note = facts_.session.report_note;
     if (job_.delivery.require_report && !note.empty() && preface.empty())
       text = fmt::format("{}\n\n{}", trim(text), note);
+  }
+  return text;
+}
+
+bool Tracker::Machine::would_be_cut() const {
+  if (profile_->is_shell() || !options_.is_canonical()) return false;
+  const InputRules& rules = profile_->input;
+  const std::string bytes = paste_of(rules.style, escaped(rules, instruction()), terminal_.modes().bracketed_paste);
+  return std::ranges::any_of(split(bytes, '\n'),
+                             [](std::string_view line) { return line.size() > max_canonical_line; });
+}
+
+void Tracker::Machine::paste() {
+  std::string text = instruction();
+  if (progress_.reached == Reached::intended) {
+    facts_.session.preface.clear();
     reach(Reached::written, view_.signal);
   }
   if (trim(text).empty()) return end_delivery(Signal::none, "the instruction is empty", nullptr);

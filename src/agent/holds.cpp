@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "agent/machine.h"
+#include "agent/typing.h"
 
 namespace segue::agent {
 namespace {
@@ -12,6 +13,7 @@ using namespace std::chrono_literals;
 constexpr Duration start_patience = 60s;
 constexpr Duration unknown_screen_patience = 5s;
 constexpr Duration shell_prompt_patience = 2s;
+constexpr Duration canonical_patience = 1s;  // a program may say that it is ready before it sets up its terminal
 constexpr Duration draft_patience = 30s;
 constexpr Duration confirm_patience = 10s;
 
@@ -30,11 +32,17 @@ std::optional<Hold> Tracker::Machine::current_hold() {
                 view_.dialog.empty() ? fmt::format("{} shows a dialog", name)
                                      : fmt::format("{} asks{} {}", name, joint, summary_line(view_.dialog, 300))};
   }
-  if (is_under_way() && screen_ && screen_->shell_prompt && waited(activity_since_, shell_prompt_patience)) {
+  if (is_under_way() && !sensed_.left && screen_ && screen_->shell_prompt &&
+      waited(activity_since_, shell_prompt_patience)) {
     return Hold{Wait::error, true, fmt::format("{} seems to have exited: its terminal shows a shell's prompt", name)};
   }
   switch (job_.step) {
-    case Step::queued: return hold_before_typing();
+    case Step::none: {
+      if (!options_.awaited || sensed_.was_ready || facts_.exit) return std::nullopt;
+      const std::optional<Hold> hold = hold_before_typing();
+      return hold && hold->needs_person ? hold : std::nullopt;
+    }
+    case Step::queued: return facts_.paused ? Hold{Wait::busy, false, "the flow is paused"} : hold_before_typing();
     case Step::running: return hold_while_running();
     case Step::parked: return job_.parked;
     case Step::pasted:
@@ -75,6 +83,13 @@ std::optional<Hold> Tracker::Machine::hold_before_typing() {
                 fmt::format("there is a draft in {}'s input; send it, or clear it with Ctrl-U", name)};
   }
   if (person_is_typing()) return Hold{Wait::draft, false, fmt::format("you are typing to {}", name)};
+  if (job_.step == Step::queued && would_be_cut() && waited(activity_since_, canonical_patience)) {
+    return Hold{
+        Wait::error, true,
+        fmt::format("{}'s terminal takes at most {} bytes in a line, and the instruction is longer; shorten it, "
+                    "or put its text in a file",
+                    name, max_canonical_line)};
+  }
   return std::nullopt;
 }
 
@@ -87,13 +102,14 @@ std::optional<Hold> Tracker::Machine::hold_while_running() {
                             exact_duration(options_.stall))};
   }
   if (!waited(*alive_, options_.stall)) return std::nullopt;
-  return Hold{Wait::stalled, true,
+  // Many a command is silent for long, and ends with no help.
+  return Hold{Wait::stalled, !profile_->is_shell(),
               fmt::format("{} has shown no sign of life for {}", name, exact_duration(options_.stall))};
 }
 
 std::string Tracker::Machine::waiting_for() const {
   switch (job_.step) {
-    case Step::queued: return "a prompt with nothing typed at it";
+    case Step::queued: return facts_.paused ? "the flow to be resumed" : "a prompt with nothing typed at it";
     case Step::pasted: return "the instruction to show in the input box, with no dialog open";
     case Step::submitted: return "a sign that the instruction was taken";
     case Step::parked: return job_.parked->until ? "the usage limit to lift" : "your next turn in this terminal to end";

@@ -12,19 +12,6 @@
 namespace segue::agent {
 namespace {
 
-/// With these, a program would take Segue's terminal for the one that the flow was started from.
-constexpr std::array outer_terminal = {
-    "TMUX",         "TMUX_PANE",  "STY",       "ZELLIJ*",   "TERM_PROGRAM*", "TERM_SESSION_ID", "TERMINAL_EMULATOR",
-    "LC_TERMINAL*", "KITTY_*",    "WEZTERM_*", "GHOSTTY_*", "ITERM_*",       "ALACRITTY_*",     "KONSOLE_*",
-    "VTE_VERSION",  "WT_SESSION", "COLUMNS",   "LINES"};
-
-/// A name that ends in * stands for all that begin so.
-void unset(Environment& environment, std::string_view name) {
-  std::erase_if(environment, [name](const auto& entry) {
-    return name.ends_with('*') ? entry.first.starts_with(name.substr(0, name.size() - 1)) : entry.first == name;
-  });
-}
-
 void apply(const Option& option, const Values& values, CommandLine& line) {
   for (const std::string& argument : option.arguments) line.argv.push_back(fill(argument, values));
   for (const auto& [name, text] : option.environment) {
@@ -89,11 +76,14 @@ CommandLine command_line(const Profile& profile, const flow::Launch& launch, con
   }
   values["prompt"] = paragraphs(paragraphs(launch.prompt, memory_note(values["memory"])), report_note);
 
-  for (const std::string_view name : outer_terminal) unset(line.environment, name);
-  for (const std::string& name : rules.unset) unset(line.environment, name);
+  for (const std::string& name : rules.unset) unset_variable(line.environment, name);
   apply({.arguments = profile.command}, values, line);
   if (!context.resume.empty()) {
-    apply(required(profile, rules.resume, "resume"), values, line);
+    if (!rules.resume) {
+      throw UserError(
+          fmt::format("agent '{0}' cannot resume a conversation; add launch.resume to agents/{0}.toml", profile.name));
+    }
+    apply(*rules.resume, values, line);
   } else if (rules.fresh) {
     apply(*rules.fresh, values, line);
     if (uses_uuid(*rules.fresh)) line.session.conversation = context.uuid;
@@ -117,6 +107,10 @@ CommandLine command_line(const Profile& profile, const flow::Launch& launch, con
   return line;
 }
 
-bool can_resume(const Profile& profile) { return profile.launch.resume.has_value(); }
+void unset_variable(Environment& environment, std::string_view name) {
+  std::erase_if(environment, [name](const auto& entry) {
+    return name.ends_with('*') ? entry.first.starts_with(name.substr(0, name.size() - 1)) : entry.first == name;
+  });
+}
 
 }  // namespace segue::agent

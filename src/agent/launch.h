@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "agent/profiles.h"
@@ -18,7 +19,7 @@ struct LaunchContext {
 
 /// What a terminal's tracker has to know of the launch.
 struct Session {
-  std::string conversation;  // if it is known in advance
+  std::string conversation;  // if it is known; hooks keep it up to date
   std::string model;
   bool resuming = false;  // it has yet to show the conversation that it goes on with
   // Where the agent takes no system prompt:
@@ -46,7 +47,7 @@ struct CommandLine {
 /// Throws UserError for a setting that the profile cannot pass on, or a conversation that it cannot resume.
 CommandLine command_line(const Profile& profile, const flow::Launch& launch, const LaunchContext& context);
 
-/// Whether LaunchContext::resume may be set.
-bool can_resume(const Profile& profile);
+/// A name that ends in * stands for all that begin so.
+void unset_variable(Environment& environment, std::string_view name);
 
 }  // namespace segue::agent

@@ -18,12 +18,13 @@ constexpr Duration look_while_idle = 100ms;
 constexpr Duration look_after_silence = 2s;  // even where no rule needs it, in case the agent has left a shell
 constexpr Duration frame_patience = 500ms;   // for a synchronized frame to be closed
 constexpr Duration first_report_patience = 15s;
+constexpr Duration leaving_patience = 2s;  // for the agent's exit, which says more, or for its return
 constexpr size_t max_report = 64 << 10;
 
 }  // namespace
 
 Tracker::Machine::Machine(SharedProfile profile, const pty::Terminal& terminal, State state, TrackerOptions options)
-    : profile_(std::move(profile)), terminal_(terminal), options_(options), state_(std::move(state)) {
+    : profile_(std::move(profile)), terminal_(terminal), options_(std::move(options)), state_(std::move(state)) {
   at_revision_ = facts_;
 }
 
@@ -58,6 +59,7 @@ void Tracker::Machine::advance() {
       conclude(*end);
     }
   }
+  notice_agent_gone();
   if (job_.step == Step::parked && job_.parked->until && waited(*job_.parked->until, 0ms)) {
     job_.step = Step::queued;
     job_.delivery.text = share("The usage limit has lifted. Continue where you left off.");
@@ -68,6 +70,8 @@ void Tracker::Machine::advance() {
   if (job_.step == Step::pasted) await_echo();
   if (job_.step == Step::submitted) press_enter_again();
   progress_.hold = current_hold();
+  // Whoever is told the id will resume it, or look up its usage.
+  if (profile_->launch.resume || profile_->usage) progress_.conversation = facts_.session.conversation;
   if (facts_ != at_revision_) {
     at_revision_ = facts_;
     ++revision_;
@@ -96,7 +100,9 @@ void Tracker::Machine::on_status(const pty::StatusReport& report) {
   if (profile_->is_shell()) return;  // any file that a command prints can hold a report
   note_seen(sensed_, Signal::status);
   if (report.state != ProgramState::working) screen_bytes_.reset();
-  if (!report.id.empty() || report.state == ProgramState::clear) return;
+  if (!report.id.empty()) return;
+  if (report.state == ProgramState::clear) return note_leaving();
+  sensed_.left.reset();
   if (report.state == ProgramState::working) return turn_began(Signal::status);
   if (report.state == ProgramState::blocked) {
     if (report.kind == pty::BlockedOn::auth && turn_.by_hook) status_ended(Outcome::failed, report.message);
@@ -119,6 +125,22 @@ void Tracker::Machine::on_title(std::string_view title) {
   if (said == Activity::working) turn_began(Signal::title);
   const bool came_to_rest = said == Activity::ready && before && sensed_.hook != HookLevel::background;
   if (came_to_rest) sensed_.hook = std::min(sensed_.hook, HookLevel::idle);
+}
+
+void Tracker::Machine::note_leaving() {
+  if (sensed_.was_ready && !sensed_.left) sensed_.left = now_;
+  screen_bytes_.reset();
+}
+
+// A wrapper can outlive its agent, so that no exit tells of it.
+void Tracker::Machine::notice_agent_gone() {
+  if (!sensed_.left || turn_.by_status || !waited(*sensed_.left, leaving_patience)) return;
+  if (view_.signal != Signal::exit) {
+    sensed_.left.reset();
+  } else if (is_under_way()) {
+    end_delivery(Signal::exit, fmt::format("{} exited, though its terminal is still open", profile_->name),
+                 as_output(unwrapped_screen(terminal_)));
+  }
 }
 
 void Tracker::Machine::look() {
@@ -208,11 +230,13 @@ void Tracker::Machine::withdraw() {
 
 void Tracker::Machine::hook(std::string_view payload) {
   std::optional<HookEvent> event = read_hook(profile_->hooks, payload);
-  if (!event || facts_.exit || !is_own_hook(*event, sensed_, progress_.conversation)) return;
+  if (!event || facts_.exit || !is_own_hook(*event, sensed_, facts_.session.conversation)) return;
   // The id comes back as an argument, where a leading dash would make it a flag.
   static const Pattern id(R"(\A\w[\w.:-]{0,199}\z)");
-  if (id.matches(event->conversation)) progress_.conversation = event->conversation;
+  if (id.matches(event->conversation)) facts_.session.conversation = event->conversation;
   if (!event->model.empty()) progress_.model = summary_line(event->model, 100);
+  if (event->means == HookMeaning::end) return note_leaving();
+  sensed_.left.reset();
   note_hook(sensed_, *event);
   if (event->means == HookMeaning::background && sensed_.background == sensed_.abandoned_background) {
     event->means = HookMeaning::stop;
@@ -246,7 +270,8 @@ void Tracker::Machine::exited(std::string_view cause) {
   if (began && profile_->is_shell() && cause == "exit status 0") script_ended(0, std::nullopt);  // such as by `exec`
   if (began && turn_.by_status) conclude(Ending(*turn_.by_status));
   if (!is_under_way()) return;
-  SharedText output = profile_->is_shell() && began ? script_output(std::nullopt) : as_output(terminal_.screen_text());
+  SharedText output =
+      profile_->is_shell() && began ? script_output(std::nullopt) : as_output(unwrapped_screen(terminal_));
   end_delivery(Signal::exit, fmt::format("{} exited ({})", profile_->name, cause), std::move(output));
 }
 

@@ -45,6 +45,8 @@ class Tracker::Machine {
   void read_signals();
   void on_status(const pty::StatusReport& report);
   void on_title(std::string_view title);
+  void note_leaving();
+  void notice_agent_gone();
   void look();
   void look_now();
   void update_view();
@@ -67,6 +69,8 @@ class Tracker::Machine {
   bool awaits_history();
   Time at_rest_since() const;
   void write(std::string bytes);
+  std::string instruction() const;
+  bool would_be_cut() const;
   void paste();
   void await_echo();
   bool echo_will_not_come();

@@ -46,7 +46,7 @@ enum class InputStyle {
 };
 constexpr auto names(InputStyle) { return std::array{"any", "paste", "lines", "script"}; }
 
-/// Text put in at the first match, so that the agent does not take the instruction for a command or a completion.
+/// Text put in at each match, so that the agent does not take the instruction for a command or a completion.
 struct Escape {
   Pattern at;
   std::string insert;
@@ -80,10 +80,10 @@ struct ScreenRules : StateRules {
   bool knows_ready() const { return ready || input; }
 };
 
-enum class HookMeaning { session, prompt, blocked, unblocked, question, background, stop, failure, interrupt };
+enum class HookMeaning { session, prompt, blocked, unblocked, question, background, stop, failure, interrupt, end };
 constexpr auto names(HookMeaning) {
   return std::array{"session",    "prompt", "blocked", "unblocked", "question",
-                    "background", "stop",   "failure", "interrupt"};
+                    "background", "stop",   "failure", "interrupt", "end"};
 }
 
 /// Fields are paths into a hook's JSON, such as "tool_input.questions.0.question".

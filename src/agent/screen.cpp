@@ -112,7 +112,8 @@ ScreenReading read_screen(const ScreenRules& rules, const pty::Terminal& termina
   reading.working = find_words(rules.working, trimmed, padded).has_value();
   if (const std::optional<std::string> words = find_words(rules.blocked, trimmed, padded)) {
     reading.blocked = true;
-    reading.dialog = summary_line(*words, max_dialog);
+    reading.dialog =
+        summary_line(find_words(rules.blocked, unwrapped_screen(terminal), {}).value_or(*words), max_dialog);
   }
   return reading;
 }
@@ -125,6 +126,31 @@ std::optional<Match> last_match(const Pattern& pattern, std::string_view text) {
     match = next_line == std::string_view::npos ? std::nullopt : pattern.find(text, next_line + 1);
   }
   return last;
+}
+
+std::string unwrapped_rows(const pty::Terminal& terminal, int rows) {
+  // The top row may go on from a line that has left the screen.
+  const pty::LineNumber top = terminal.screen_line();
+  const auto height = static_cast<uint64_t>(terminal.size().rows);
+  const uint64_t above = terminal.modes().alternate_screen ? 0 : std::min(height, top - terminal.first_line());
+  std::string text;
+  for (const std::string& line : terminal.lines(top - above, above)) {
+    pty::is_wrapped(line) ? pty::append_text(text, line) : text.clear();
+  }
+  for (int row = 0; row < rows; ++row) {
+    const std::string line = terminal.row(row);
+    pty::append_text(text, line);
+    if (pty::is_wrapped(line)) continue;
+    text.erase(text.find_last_not_of(' ') + 1);
+    if (row + 1 < rows) text += '\n';
+  }
+  return text;
+}
+
+std::string unwrapped_screen(const pty::Terminal& terminal) {
+  std::string text = unwrapped_rows(terminal, terminal.size().rows);
+  text.erase(text.find_last_not_of('\n') + 1);
+  return text;
 }
 
 size_t words_hash(const pty::Terminal& terminal) {

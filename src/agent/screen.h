@@ -24,6 +24,12 @@ struct ScreenReading {
 
 ScreenReading read_screen(const ScreenRules& rules, const pty::Terminal& terminal);
 
+/// The screen's first `rows` rows, with those that the terminal wrapped joined. Text that is kept must come from here,
+/// as a secret with a line end in it would not be masked.
+std::string unwrapped_rows(const pty::Terminal& terminal, int rows);
+/// All of them, without the blank ones at the bottom.
+std::string unwrapped_screen(const pty::Terminal& terminal);
+
 /// Changes with the screen's words and as it scrolls, but not with a spinner or a timer.
 size_t words_hash(const pty::Terminal& terminal);
 

@@ -34,7 +34,12 @@ void Tracker::Machine::run_script() {
 
 void Tracker::Machine::on_mark(const pty::ShellMark& mark) {
   using Kind = pty::ShellMark::Kind;
-  if (!profile_->is_shell() || !has_parameter(mark, "key", facts_.session.nonce)) return;
+  if (!profile_->is_shell()) {
+    sensed_.marks_own_prompt = sensed_.marks_own_prompt || !sensed_.was_ready;
+    if (mark.kind == Kind::prompt && !sensed_.marks_own_prompt) note_leaving();
+    return;
+  }
+  if (!has_parameter(mark, "key", facts_.session.nonce)) return;
   note_seen(sensed_, Signal::status);
   if (mark.kind == Kind::input) {
     // A prompt that is only drawn again, as on a resize, still has the line that was typed at it.

@@ -63,6 +63,7 @@ View weigh(const Profile& profile, const Sensed& sensed, const pty::Terminal& te
   if (profile.is_shell()) return {sensed.shell, sensed.shell == Activity::starting ? Signal::none : Signal::status};
   static const ScreenReading unread;
   if (screen == nullptr) screen = &unread;
+  if (sensed.left && (screen->shell_prompt || !screen->ready)) return {Activity::unknown, Signal::exit};
   if (screen->shell_prompt) return {Activity::unknown, Signal::screen};
   View view = best_signal(sensed, terminal, *screen);
   if (view.activity == Activity::ready && !screen->ready) {
@@ -78,7 +79,7 @@ View weigh(const Profile& profile, const Sensed& sensed, const pty::Terminal& te
 
 std::string basis_of(const View& view, const Profile& profile, const pty::Terminal& terminal) {
   switch (view.signal) {
-    case Signal::exit: return "its process has ended";
+    case Signal::exit: return view.activity == Activity::exited ? "its process has ended" : "a signal told of its end";
     case Signal::status: {
       if (profile.is_shell()) return "the shell's last OSC 133 mark";
       const pty::StatusReport* record = blocking_record(terminal);
@@ -137,7 +138,8 @@ void note_hook(Sensed& sensed, const HookEvent& event) {
     case HookMeaning::stop:
     case HookMeaning::failure:
     case HookMeaning::interrupt: sensed.hook = HookLevel::idle; break;
-    case HookMeaning::question: break;
+    case HookMeaning::question:
+    case HookMeaning::end: break;
   }
 }
 

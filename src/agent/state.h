@@ -24,7 +24,9 @@ struct Sensed {
   Activity shell = Activity::starting;
   pty::Mark shell_input;
   bool was_ready = false;
-  unsigned seen = 0;  // a bit for each Signal
+  bool marks_own_prompt = false;  // with OSC 133, which then tells of no shell
+  std::optional<Time> left;       // when a signal told that the agent has ended
+  unsigned seen = 0;              // a bit for each Signal
 
   bool operator==(const Sensed&) const = default;
 };
@@ -74,8 +76,8 @@ enum class Step : uint8_t {
   ended,
 };
 
-/// What the person has pressed Enter on.
-enum class Entry : uint8_t { prompt, command };
+/// What the person has pressed Enter on. An aside, such as a slash command, starts no turn of the delivery's.
+enum class Entry : uint8_t { prompt, aside };
 
 /// The delivery, and how far it has come.
 struct Job {
@@ -105,6 +107,7 @@ struct Facts {
   Draft draft;
   Job job;
   Progress progress;
+  bool paused = false;
   bool writing = false;
   bool never_echoes = false;
   std::optional<std::string> exit;

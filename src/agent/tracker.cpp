@@ -8,10 +8,9 @@ namespace segue::agent {
 
 Tracker::Tracker(SharedProfile profile, const pty::Terminal& terminal, Session session, TrackerOptions options,
                  Time now) {
-  State state{.facts = {.progress = {.conversation = session.conversation, .model = session.model}},
-              .clocks = {.launched = now}};
+  State state{.facts = {.progress = {.model = session.model}}, .clocks = {.launched = now}};
   state.facts.session = std::move(session);
-  machine_ = std::make_unique<Machine>(std::move(profile), terminal, std::move(state), options);
+  machine_ = std::make_unique<Machine>(std::move(profile), terminal, std::move(state), std::move(options));
 }
 
 Tracker::Tracker(std::unique_ptr<Machine> machine) : machine_(std::move(machine)) {}
@@ -21,7 +20,7 @@ Tracker::~Tracker() = default;
 
 Tracker Tracker::restore(SharedProfile profile, const pty::Terminal& terminal, std::string_view saved,
                          TrackerOptions options) {
-  return Tracker(std::make_unique<Machine>(std::move(profile), terminal, decode_state(saved), options));
+  return Tracker(std::make_unique<Machine>(std::move(profile), terminal, decode_state(saved), std::move(options)));
 }
 
 std::string Tracker::save() const { return encode(machine_->state_); }
@@ -38,6 +37,8 @@ void Tracker::withdraw(Time now) {
   machine_->withdraw();
   machine_->advance();
 }
+
+void Tracker::pause(bool paused) { machine_->facts_.paused = paused; }
 
 void Tracker::observe(Time now) {
   machine_->begin(now);

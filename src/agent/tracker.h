@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -40,6 +41,9 @@ struct Explanation {
 
 struct TrackerOptions {
   Duration stall = std::chrono::minutes(10);
+  bool awaited = true;  // work waits for it to become ready, even while none is offered
+  /// Whether the terminal is in canonical mode, where the kernel cuts long lines. Asked only before a paste.
+  std::function<bool()> is_canonical = [] { return false; };
 };
 
 /// The most of a stage's output that is kept. It is the end that is kept.
@@ -64,6 +68,8 @@ class Tracker {
   void offer(Delivery delivery, Time now);
   /// Forgets the delivery, and presses no key to stop it.
   void withdraw(Time now);
+  /// While paused, no typing is begun. It takes effect at the next observe().
+  void pause(bool paused);
   /// After output, and at the deadline.
   void observe(Time now);
   /// What `segue hook` read. Anything that is not understood is ignored.

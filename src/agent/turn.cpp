@@ -65,6 +65,7 @@ void Tracker::Machine::turn_began(Signal signal) {
   // The person's Enter has had its effect.
   if (!facts_.draft.touched) clocks_.typed.reset();
   if (job_.step == Step::running && turn_.by_status && signal == Signal::status) conclude(Ending(*turn_.by_status));
+  if (job_.step == Step::parked && job_.person_entered == Entry::aside) return;
   if (job_.step == Step::submitted || job_.step == Step::parked) {
     if (job_.step == Step::submitted) facts_.never_echoes = !job_.echoed && !job_.edited;
     job_.step = Step::running;
@@ -91,7 +92,7 @@ void Tracker::Machine::status_ended(Outcome outcome, const std::string& message)
 // With screen rules alone, a turn can come and go between two looks. A reply above a fresh prompt shows that it did.
 void Tracker::Machine::notice_unseen_turn() {
   if (view_ != View{Activity::ready, Signal::screen} || facts_.writing || box_shows_ours() || has_draft()) return;
-  if (job_.step == Step::parked ? job_.person_entered != Entry::prompt : job_.person_entered == Entry::command) return;
+  if (job_.step == Step::parked ? job_.person_entered != Entry::prompt : job_.person_entered == Entry::aside) return;
   const Time since = std::max({screen_changed_, clocks_.stepped, clocks_.typed.value_or(Time())});
   if (!waited(since, profile_->screen.settle * (profile_->screen.working ? unseen_settles : 1))) return;
   if (!trim(text_of_turn().text).empty()) turn_began(Signal::screen);
@@ -237,7 +238,8 @@ void Tracker::Machine::park(Hold hold) {
   job_.echo = {};
   job_.echoed = false;
   job_.edited = true;  // nothing in the box is ours any more
-  job_.person_entered.reset();
+  // A command that was entered during the turn may have been queued until now.
+  if (job_.person_entered != Entry::aside) job_.person_entered.reset();
   turn_ = {};
   clocks_.stepped = now_;
 }

@@ -28,11 +28,7 @@ std::string_view after_line_at(std::string_view text, size_t at) {
 /// The rows down to the cursor's.
 pty::Excerpt text_from(const pty::Terminal& terminal, pty::Mark top) {
   if (!terminal.modes().alternate_screen) return terminal.text_between(top, std::nullopt, max_output);
-  const std::string screen = terminal.screen_text();
-  std::vector<std::string> rows;
-  for (const std::string_view row : split(screen, '\n')) rows.emplace_back(row);
-  rows.resize(static_cast<size_t>(terminal.cursor().position.row) + 1);
-  return {.text = join(rows, "\n")};
+  return {.text = unwrapped_rows(terminal, terminal.cursor().position.row + 1)};
 }
 
 /// Drops the leading lines that the baseline has too, in the same order.

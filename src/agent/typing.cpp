@@ -22,15 +22,25 @@ std::string typed_word(std::string_view text) {
   return word;
 }
 
+std::string with_escape(std::string_view text, const Escape& escape) {
+  std::string result;
+  size_t copied = 0;
+  for (std::optional<Match> match = escape.at.find(text); match;) {
+    result.append(text.substr(copied, match->begin - copied)).append(escape.insert);
+    copied = match->begin;
+    const size_t next = std::max(match->end, match->begin + 1);
+    match = next > text.size() ? std::nullopt : escape.at.find(text, next);
+  }
+  return result.append(text.substr(copied));
+}
+
 }  // namespace
 
 std::string escaped(const InputRules& rules, std::string_view text) {
   std::string safe = printable(text);
   safe.erase(safe.find_last_not_of(" \t\n") + 1);
   safe.erase(0, safe.find_first_not_of('\n'));
-  for (const Escape& escape : rules.escapes) {
-    if (const std::optional<Match> match = escape.at.find(safe)) safe.insert(match->begin, escape.insert);
-  }
+  for (const Escape& escape : rules.escapes) safe = with_escape(safe, escape);
   return safe;
 }
 
@@ -59,7 +69,8 @@ std::string script_line(const Delivery& delivery, const Session& session) {
   const std::string script(view(delivery.text));
   const std::string near = Path(script).lexically_relative(session.scratch);
   const bool use_near = !near.empty() && near.size() < script.size();
-  return fmt::format(" stage {} {}\r", typed_word(delivery.id), typed_word(use_near ? near : script));
+  const std::string path = near == delivery.id ? "" : " " + typed_word(use_near ? near : script);
+  return fmt::format(" _segue_stage {}{}\r", typed_word(delivery.id), path);
 }
 
 }  // namespace segue::agent

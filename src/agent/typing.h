@@ -10,6 +10,9 @@
 
 namespace segue::agent {
 
+/// The kernel drops the rest of a longer line that is typed to a terminal in canonical mode.
+inline constexpr size_t max_canonical_line = 4095;
+
 /// `text` as it is safe to type: with no control characters, and nothing that the agent would take for a command.
 std::string escaped(const InputRules& rules, std::string_view text);
 

@@ -48,10 +48,10 @@ struct Child {
   std::optional<ExitStatus> exit;
 };
 
+/// The write is over: typed, or dropped because the terminal closed or too much input was already waiting.
 struct Written {
   std::string key;
   uint64_t number = 0;
-  bool whole = true;  // false if the terminal closed first, or too much input was already waiting
 };
 
 /// The child's last output may still be unread: it stays readable from the master.

@@ -22,7 +22,7 @@ void Children::write(const std::string& key, uint64_t number, std::string bytes)
   held.child.last_write = number;
   if (held.child.exit || held.waiting + bytes.size() > max_waiting_input) {
     held.child.writing = false;
-    announce_(Written{.key = key, .number = number, .whole = false});
+    announce_(Written{.key = key, .number = number});
     return;
   }
   held.child.writing = true;
@@ -89,7 +89,7 @@ void Children::finish_input(Held& held) {
   held.inputs.pop_front();
   held.waiting -= input.bytes.size();
   if (input.number == held.child.last_write) held.child.writing = false;
-  announce_(Written{.key = held.child.key, .number = input.number, .whole = input.typed == input.bytes.size()});
+  announce_(Written{.key = held.child.key, .number = input.number});
 }
 
 void Children::abandon_inputs(Held& held) {

@@ -74,7 +74,7 @@ Child decode_child(Decoder& message, Channel& channel) {
 
 std::string encode_event(const Event& event) {
   if (const auto* written = std::get_if<Written>(&event)) {
-    return encode(Kind::written, written->key, written->number, written->whole);
+    return encode(Kind::written, written->key, written->number);
   }
   const auto& exited = std::get<Exited>(event);
   return encode(Kind::exited, exited.key, exited.status.code, exited.status.signal);
@@ -82,7 +82,7 @@ std::string encode_event(const Event& event) {
 
 Event decode_event(Decoder& message) {
   if (message.kind() == Kind::written) {
-    return Written{.key = message.text(), .number = message.number(), .whole = message.number<bool>()};
+    return Written{.key = message.text(), .number = message.number()};
   }
   return Exited{.key = message.text(), .status = {.code = message.number<int>(), .signal = message.number<int>()}};
 }

@@ -14,7 +14,7 @@
 
 namespace segue::keeper {
 
-constexpr uint64_t link_version = 1;
+constexpr uint64_t link_version = 2;
 
 enum class Kind {
   // From the keeper, on the request channel.

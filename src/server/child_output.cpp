@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "server/trickle.h"
@@ -77,6 +78,11 @@ bool ChildOutput::has_unread_input() const {
   const Fd slave(::ioctl(master_.get(), TIOCGPTPEER, O_RDONLY | O_NOCTTY | O_CLOEXEC));
   int count = 0;
   return ::ioctl(slave.get(), FIONREAD, &count) == 0 && count > 0;
+}
+
+bool ChildOutput::is_canonical() const {
+  termios modes{};
+  return ::tcgetattr(master_.get(), &modes) == 0 && (modes.c_lflag & ICANON) != 0;
 }
 
 void ChildOutput::flush() {

@@ -33,6 +33,8 @@ class ChildOutput {
   void hold_writes(bool held);
   /// Whether the child of a PTY has yet to read some of what was typed.
   bool has_unread_input() const;
+  /// Whether the kernel gathers the child's input into lines.
+  bool is_canonical() const;
   void resize(pty::Size size);
 
   pty::DurableTerminal& durable() { return durable_; }

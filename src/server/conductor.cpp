@@ -39,6 +39,7 @@ void Conductor::take_over() {
       const bool open = session->tracker().progress().reached != agent::Reached::ended;
       const bool is_running_command = session->info().agent == flow::shell_agent && !session->is_untyped();
       const std::string& id = session->info().flow;
+      if (!id.empty()) session->set_paused(services_.flows.at(id).paused);
       if (open && !is_running_command && !id.empty() &&
           !services_.flows.at(id).wants(session->id(), session->tracker().progress().delivery))
         session->withdraw();
@@ -102,12 +103,18 @@ void Conductor::on_committed(const FlowState& flow, size_t from, size_t to) {
   services_.changes.publish({.flows = {flow.id}, .flow_list = true, .terminals = true, .inbox = true});
   bool ended = false;
   bool may_release = false;
+  bool pause_changed = false;
   for (size_t i = from; i < to; ++i) {
     const engine::Fact& fact = flow.journal[i].fact;
     ended = ended || std::holds_alternative<fact::Ended>(fact) || std::holds_alternative<fact::Archived>(fact);
     may_release = may_release || std::holds_alternative<fact::Finished>(fact) ||
                   std::holds_alternative<fact::Started>(fact) || std::holds_alternative<fact::Planned>(fact);
+    pause_changed = pause_changed || ended || std::holds_alternative<fact::Paused>(fact) ||
+                    std::holds_alternative<fact::Resumed>(fact);
     announce(flow, flow.journal[i]);
+  }
+  for (Session* session : pause_changed ? services_.sessions.all() : std::vector<Session*>()) {
+    if (session->info().flow == flow.id) guarded([&] { session->set_paused(flow.paused); });
   }
   if (may_release) release_sources();
   if (!ended) return;

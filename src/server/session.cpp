@@ -48,7 +48,7 @@ Session::Session(Host& host, SessionObserver& observer, SessionInfo info, const 
       note_(open_note(host, info.id)),
       kept_{.info = std::move(info)},
       output_(host, screen_region(id()), {.columns = spawn.columns, .rows = spawn.rows}, kept_.info.scrollback),
-      tracker_(profile, terminal(), std::move(launch), {.stall = kept_.info.stall}, now()) {
+      tracker_(profile, terminal(), std::move(launch), tracker_options(), now()) {
   save();  // first, so that no child is without a note
   child_ = host.link.spawn(spawn);
 }
@@ -61,7 +61,7 @@ Session::Session(Host& host, SessionObserver& observer, keeper::Child child)
       kept_(load(note_, child_.last_write)),
       output_(host, screen_region(id()), {}, kept_.info.scrollback),
       tracker_(agent::Tracker::restore(reload_profile(kept_.info, host.home), terminal(),
-                                       std::exchange(kept_.tracker, {}), {.stall = kept_.info.stall})) {}
+                                       std::exchange(kept_.tracker, {}), tracker_options())) {}
 
 Session::Kept Session::load(keeper::Note& note, uint64_t last_write) {
   const std::string saved = note.load(last_write).value_or("");
@@ -79,6 +79,12 @@ Session::Kept Session::load(keeper::Note& note, uint64_t last_write) {
   kept.earlier.resize(in.number());
   for (keeper::Process& process : kept.earlier) process = {static_cast<pid_t>(in.number()), in.number()};
   return kept;
+}
+
+agent::TrackerOptions Session::tracker_options() const {
+  return {.stall = kept_.info.stall, .awaited = !kept_.info.flow.empty(), .is_canonical = [this] {
+            return output_.is_canonical();
+          }};
 }
 
 void Session::save() {
@@ -186,6 +192,13 @@ void Session::offer(agent::Delivery delivery) {
 void Session::withdraw() {
   tracker_.withdraw(now());
   settle();
+}
+
+void Session::set_paused(bool paused) {
+  tracker_.pause(paused);
+  if (!awake_) return;
+  catch_up();
+  observe();
 }
 
 void Session::hook(std::string_view json) {

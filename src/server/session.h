@@ -80,6 +80,8 @@ class Session {
 
   void offer(agent::Delivery delivery);
   void withdraw();
+  /// While its flow is paused, a delivery that has not been typed waits.
+  void set_paused(bool paused);
   void hook(std::string_view json);
   bool report(agent::Report status, std::string_view message);
   /// Ends the processes of the current delivery: an agent with all that it started, or a shell's latest commands.
@@ -99,6 +101,7 @@ class Session {
   };
 
   static Kept load(keeper::Note& note, uint64_t last_write);
+  agent::TrackerOptions tracker_options() const;
   void save();
   void observe();
   void on_deadline();

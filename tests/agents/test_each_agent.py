@@ -30,11 +30,12 @@ AWKWARD = [
 ]
 
 
-def test_awkward_texts_arrive_exactly_and_no_settings_file_is_edited(segue, agents, start):
+def test_awkward_texts_arrive_exactly_and_no_settings_file_is_edited(segue, agents, start, name):
     flow = start(*AWKWARD, "[reply: One.\\n\\nTwo.]")
     assert flow.wait(timeout=3 * DEADLINE)[-1]["output"] == "One.\n\nTwo."
+    expected = [text.replace("@", "\\@") if name == "gemini" else text for text in AWKWARD]
     # What a CLI would take for a command of its own gets a word in front.
-    assert [prompt.strip().removeprefix("Task: ") for prompt in agents.model.prompts()[:-1]] == AWKWARD
+    assert [prompt.strip().removeprefix("Task: ") for prompt in agents.model.prompts()[:-1]] == expected
     assert not (segue.project / "hit").exists() and segue.git("status", "--porcelain") == ""
 
     segue.stop_server()

@@ -213,3 +213,27 @@ def test_a_program_that_reads_nothing_holds_up_no_other_terminal(segue, gate):
     gate.open()
     deaf.wait_text("65536")
     assert sender.wait(DEADLINE) == 0
+
+
+def test_a_pause_holds_back_an_instruction_that_waits_to_be_typed(segue, scripted):
+    flow = segue.start({"instruction": "[dialog-after: update]"}, {"instruction": "Go."}, agent="scripted-status")
+    flow.wait_state("1", "done")
+    flow.wait_state("2", "needs_you", "Install the update")
+    segue.run("pause", flow)
+    flow.terminal().keys("y")
+    flow.wait_until("2", lambda stage: "paused" in stage["reason"])
+    assert len(scripted.prompts()) == 1
+    segue.run("resume", flow)
+    flow.wait_state("2", "done")
+
+
+def test_a_line_that_the_kernel_would_cut_is_held_back(segue):
+    segue.add_profile("reader", r"""command = ["sh", "-c", 'printf "\033]7501;state=idle\007"; exec cat']""")
+    flow = segue.start({"instruction": "word " * 1000}, agent="reader")
+    assert "4095 bytes" in flow.wait(expect=3)[0]["reason"] and "word" not in flow.terminal().screen()
+
+
+def test_a_plain_terminal_gets_no_variable_of_the_outer_one(segue):
+    script = 'echo "<$TMUX$KITTY_PID$WEZTERM_PANE>"; exec cat'
+    outer = {"TMUX": "1", "KITTY_PID": "2", "WEZTERM_PANE": "3"}
+    segue.new_terminal("--", "sh", "-c", script, env=outer).wait_text("<>")

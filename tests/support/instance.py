@@ -133,9 +133,9 @@ class Segue:
     def start_file(self, file: Path | str, *args: object, **options: Any) -> "Flow":
         return Flow(self, self.out("run", file, "--detach", *args, **options))
 
-    def new_terminal(self, *args: object) -> "Terminal":
+    def new_terminal(self, *args: object, **options: Any) -> "Terminal":
         """`term new ARGS`."""
-        return Terminal(self, self.out("term", "new", *args))
+        return Terminal(self, self.out("term", "new", *args, **options))
 
     # The server
 

@@ -130,6 +130,38 @@ TEST_P(Completing, AQuestionNeedsThePersonUnlessDoneIsReported) {
   EXPECT_EQ(h.progress().signal, Signal::report);
 }
 
+TEST_P(Completing, ACommandDoesNotAnswerAQuestion) {
+  start();
+  h.type("/compact\r");  // queued until the turn ends
+  finish("Which one?");
+  for (int round = 0; round < 2; ++round) {
+    h.print(status("working"));
+    h.print(claude("● Compacted.") + status("done"));
+    h.pass(1min);
+    EXPECT_EQ(h.reason(), "claude asks: Which one?");
+    h.type("/compact\r");
+  }
+  h.type("The first\r");
+  begin_turn();
+  finish("Kept it.");
+  EXPECT_EQ(h.state(), "done");
+}
+
+TEST_P(Completing, ThePersonsTurnDoesNotEndAUsageLimitAndAPauseHoldsBackItsContinue) {
+  start();
+  h.print(status("error", "Usage limit reached. Try again in 5 minutes."));
+  h.type("What time is it\r");
+  begin_turn();
+  finish("Noon.");
+  EXPECT_EQ(h.state(), "usage_limit");
+  h.pause(true);
+  h.pass(1h);
+  EXPECT_EQ(h.reason(), "the flow is paused");
+  EXPECT_EQ(h.writes(), "");
+  h.pause(false);
+  EXPECT_EQ(h.writes(), pasted("The usage limit has lifted. Continue where you left off. "));
+}
+
 TEST_P(Completing, Reports) {
   start("", true);
   finish("Fine.");

@@ -201,6 +201,92 @@ TEST_P(Delivering, NothingIsTypedIntoAShellThatTheAgentLeft) {
   }
 }
 
+TEST_P(Delivering, ASignalThatTheAgentIsGoneFailsTheDelivery) {
+  const SharedProfile profile = profile_of("[hooks]\nevents = [{ when = { event = 'bye' }, means = 'end' }]");
+  for (const std::string& signal : {status("clear"), std::string("\x1b]133;A\a"), std::string()}) {
+    Harness bot(profile, GetParam());
+    bot.print(status("idle"));
+    signal.empty() ? bot.hook(R"({"event":"bye"})") : bot.print(signal);
+    bot.print("Panic\n➜ ");
+    bot.offer("rm x");
+    bot.pass(5s);
+    EXPECT_EQ(bot.writes(), "");
+    EXPECT_EQ(bot.state(), "failed");
+    EXPECT_EQ(bot.output(), "Panic\n➜");
+  }
+}
+
+TEST_P(Delivering, AnAgentThatComesBackOrMarksItsOwnPromptIsNotGone) {
+  Harness bot(profile_of(""), GetParam());
+  bot.print("\x1b]133;A\a" + status("idle"));
+  bot.print(status("clear"));
+  bot.print(status("idle") + "\x1b]133;A\a");
+  bot.pass(5s);
+  bot.offer("Go");
+  EXPECT_EQ(bot.writes(), "Go");
+}
+
+TEST_P(Delivering, APauseHoldsBackAPasteButNotItsEnter) {
+  h.pause(true);
+  h.offer("Fix it");
+  h.pass(1h);
+  EXPECT_EQ(h.progress().hold, (Hold{Wait::busy, false, "the flow is paused"}));
+  EXPECT_EQ(h.writes(), "");
+  h.pause(false);
+  h.pause(true);
+  h.print(claude("", "Fix it ^"));
+  EXPECT_EQ(h.writes(), pasted("Fix it ") + "\r");
+}
+
+TEST_P(Delivering, ALineThatTheKernelWouldCutIsNotTyped) {
+  Harness bot(profile_of(""), GetParam(), {}, {.is_canonical = [] { return true; }});
+  bot.print(status("idle"));
+  bot.offer(std::string(4096, 'x'));
+  bot.pass(5s);
+  EXPECT_EQ(bot.writes(), "");
+  EXPECT_NE(bot.reason().find("at most 4095 bytes"), std::string::npos);
+  bot.offer(std::string(4095, 'x'));
+  EXPECT_EQ(bot.writes().size(), 4095);
+}
+
+TEST_P(Delivering, AnAgentThatIsNeverReadyNeedsThePersonBeforeAnyDelivery) {
+  Harness bot(profile_of(""), GetParam());
+  bot.print("Welcome! Press any key.");
+  bot.pass(59s);
+  EXPECT_EQ(bot.progress().hold, std::nullopt);
+  bot.pass(1s);
+  EXPECT_EQ(bot.progress().hold,
+            (Hold{Wait::stalled, true, "bot has not shown that it is ready; look at its terminal"}));
+  bot.print(status("idle"));
+  EXPECT_EQ(bot.progress().hold, std::nullopt);
+
+  Harness plain(profile_of(""), GetParam(), {}, {.awaited = false});
+  plain.print("$ ");
+  EXPECT_EQ(plain.tracker.deadline(), std::nullopt);
+}
+
+TEST_P(Delivering, OutputFromTheScreenHasItsWrappedRowsJoined) {
+  const std::string line = std::string(75, '.') + "tok-5f1c9a77e2b04d";
+  Harness alternate(profile_of(""), GetParam());
+  alternate.print("\x1b[?1049h> " + status("idle"));
+  alternate.offer("Go");
+  alternate.print("Go");
+  alternate.print(status("working") + "\n" + line + "\n> " + status("done"));
+  EXPECT_EQ(alternate.output(), line);
+
+  Harness crashed(profile_of(""), GetParam());
+  crashed.offer("Go");
+  crashed.print(line + std::string(23, '\n'));  // its first row leaves the screen
+  crashed.exit("exit status 1");
+  EXPECT_EQ(crashed.output(), line);
+}
+
+TEST_P(Delivering, AConversationThatIsOfNoUseIsNotReported) {
+  Harness bot(profile_of(""), GetParam(), {.conversation = "s1"});
+  bot.print(status("idle"));
+  EXPECT_EQ(bot.progress().conversation, "");
+}
+
 TEST_P(Delivering, AnIdleTerminalHasNoDeadlineAndOutputIsNotWorthASave) {
   EXPECT_EQ(h.tracker.deadline(), std::nullopt);
   paste_and_enter();

@@ -27,8 +27,11 @@ inline std::string pasted(std::string_view text) { return "\x1b[200~" + std::str
 class Harness {
  public:
   /// With `crashes`, the server dies before each input, and the next one has only the last save.
-  explicit Harness(SharedProfile profile, bool crashes = false, Session session = {})
-      : profile_(std::move(profile)), crashes_(crashes), tracker(profile_, terminal, std::move(session), {}, now) {
+  explicit Harness(SharedProfile profile, bool crashes = false, Session session = {}, TrackerOptions options = {})
+      : profile_(std::move(profile)),
+        crashes_(crashes),
+        options_(std::move(options)),
+        tracker(profile_, terminal, std::move(session), options_, now) {
     saved_ = tracker.save();
   }
 
@@ -45,6 +48,12 @@ class Harness {
   }
   void withdraw() {
     act([&] { tracker.withdraw(now); });
+  }
+  void pause(bool paused) {
+    act([&] {
+      tracker.pause(paused);
+      tracker.observe(now);
+    });
   }
   void hook(std::string_view json) {
     act([&] { tracker.hook(json, now); });
@@ -90,7 +99,7 @@ class Harness {
   template <class Input>
   void act(Input input) {
     if (crashes_) {
-      tracker = Tracker::restore(profile_, terminal, saved_, {});
+      tracker = Tracker::restore(profile_, terminal, saved_, options_);
       revision_ = tracker.revision();
       tracker.observe(now);
       serve();
@@ -114,6 +123,7 @@ class Harness {
 
   SharedProfile profile_;
   bool crashes_;
+  TrackerOptions options_;
   std::string saved_;
   uint64_t revision_ = 0;
   std::string written_;

@@ -56,8 +56,7 @@ TEST(Launch, FillsInOnceAndMergesJson) {
     model = { CONFIG = '{"list": ["{{model}}"]}' }
     unset = ["BOT_*"])");
   const flow::Launch launch{.prompt = "Say \"{{uuid}}\"", .model = "m"};
-  LaunchContext context{.environment = {{"TMUX", "1"}, {"BOT_NESTED", "1"}, {"CONFIG", R"({"z": 1, "list": [0]})"}},
-                        .uuid = "u"};
+  LaunchContext context{.environment = {{"BOT_NESTED", "1"}, {"CONFIG", R"({"z": 1, "list": [0]})"}}, .uuid = "u"};
   const CommandLine line = command_line(*profile, launch, context);
   EXPECT_EQ(line.argv, (Words{"bot", "--id", "u", R"("Say \"{{uuid}}\"")"}));
   EXPECT_EQ(line.environment, (Environment{{"CONFIG", R"({"z":1,"list":[0,"m"]})"}}));
@@ -114,6 +113,14 @@ TEST(Typing, TextStaysText) {
       {"a\x1b[201~\rb", "a\uFFFD[201~\uFFFDb"},
   };
   for (const auto& [text, expected] : cases) EXPECT_EQ(escaped(rules, text), expected);
+}
+
+TEST(Typing, GeminiGetsNoAtSignThatCouldNameAFile) {
+  EXPECT_EQ(escaped(built_in("gemini")->input, R"(@a é@@é @ \@b @"c d")"), R"(\@a é\@\@é @ \@b \@"c d" )");
+}
+
+TEST(Typing, AScriptThatIsNamedByItsIdIsNamedOnce) {
+  EXPECT_EQ(script_line({"d-1", share("/s/d-1")}, {.scratch = "/s"}), " _segue_stage d-1\r");
 }
 
 TEST(Typing, Pastes) {

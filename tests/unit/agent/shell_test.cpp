@@ -105,6 +105,7 @@ TEST_F(Shell, RunsAsUnderErrexitAndPipefailAndLives) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"echo one; printf 'a\\tb  \\nno end'", "one\na\tb  \nno end"},
       {"# nothing", ""},
+      {"stage() { echo mine; }; stage", "mine"},
       {"cat <<E\nhi!\nE", "hi!"},
       {"echo a; false; echo no", "a[exit status 1]"},
       {"false | cat; echo no", "[exit status 1]"},
@@ -153,6 +154,13 @@ TEST_F(Shell, Until) {
   serve_until([&] { return !tracker->progress().still_running; });
   EXPECT_TRUE(tracker->progress().succeeded);
   EXPECT_EQ(tracker->progress().cause, "exit status 3");
+}
+
+TEST_F(Shell, ASilentCommandIsFlaggedButNeedsNobody) {
+  offer("read -r");
+  serve_until([&] { return tracker->progress().reached == Reached::accepted; });
+  tracker->observe(now() + 11min);
+  EXPECT_EQ(tracker->progress().hold, (Hold{Wait::stalled, false, "shell has shown no sign of life for 10m"}));
 }
 
 TEST_F(Shell, ASignalAbandonsTheScript) {

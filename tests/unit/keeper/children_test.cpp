@@ -97,9 +97,7 @@ TEST_F(ChildrenTest, AWriteArrivesWholeAndOnceThoughServersDie) {
   open_gate();
   EXPECT_EQ(read_until(child.master), sha256_hex(text + "end") + "  -\n");
   EXPECT_EQ(next<Written>().number, 1);
-  const auto last = next<Written>();
-  EXPECT_EQ(last.number, 2);
-  EXPECT_TRUE(last.whole);
+  EXPECT_EQ(next<Written>().number, 2);
 }
 
 TEST_F(ChildrenTest, HalfAMessageIsDropped) {
@@ -117,15 +115,15 @@ TEST_F(ChildrenTest, HalfAMessageIsDropped) {
   EXPECT_EQ(read_until(inherited.children.at(0).master), sha256_hex("abcd") + "  -\n");
 }
 
-TEST_F(ChildrenTest, AWriteThatCannotFinishSaysSo) {
+TEST_F(ChildrenTest, AWriteThatCannotFinishIsStillAnswered) {
   const Child child = spawn_slow_reader(1);
   link->write("slow", 1, std::string(1 << 20, 'x'));
   link->spawn(shell("slow", ""));  // the answer shows that the keeper has the write
   ::kill(child.pid, SIGKILL);
-  EXPECT_FALSE(next<Written>().whole);
+  EXPECT_EQ(next<Written>().number, 1);
   EXPECT_EQ(next<Exited>().status.signal, SIGKILL);
   link->write("slow", 2, "late");
-  EXPECT_FALSE(next<Written>().whole);
+  EXPECT_EQ(next<Written>().number, 2);
 }
 
 TEST_F(ChildrenTest, HangingUpKeepsTheExitAndReleasingForgetsIt) {
