@@ -1,5 +1,6 @@
 #include "server/performer.h"
 
+#include "agent/screen.h"
 #include "base/overloaded.h"
 #include "server/chores.h"
 #include "server/closing.h"
@@ -31,20 +32,10 @@ struct Performer : Errand {
   void operator()(const action::CloseTerminal& order) const {
     const Session* session = services.sessions.find(order.terminal);
     if (session && order.keep_screen) {
-      teller()(input::ScreenKept{order.terminal, share(surroundings().mask(last_screen(session->terminal())))});
+      teller()(
+          input::ScreenKept{order.terminal, share(surroundings().mask(agent::unwrapped_screen(session->terminal())))});
     }
     services.sessions.close(order.terminal);
-  }
-
-  /// With wrapped rows joined, so that a secret at the edge is whole when it is masked.
-  static std::string last_screen(const pty::Terminal& terminal) {
-    std::string text;
-    for (int row = 0; row < terminal.size().rows; ++row) {
-      const std::string line = terminal.row(row);
-      pty::append_text(text, line);
-      if (!pty::is_wrapped(line)) text += '\n';
-    }
-    return text.erase(text.find_last_not_of('\n') + 1);
   }
 
   void operator()(const action::Deliver& order) const {
