@@ -10,13 +10,13 @@
 #include "base/time.h"
 
 /// to_json and from_json for a struct's fields. A field that is missing keeps its default, so a type can gain fields.
-#define SEGUE_JSON(Type, ...)                                                       \
-  [[maybe_unused]] static void to_json(nlohmann::json& json, const Type& value) {   \
-    json = nlohmann::json::object();                                                \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(SEGUE_JSON_WRITE, __VA_ARGS__))        \
-  }                                                                                 \
-  [[maybe_unused]] static void from_json(const nlohmann::json& json, Type& value) { \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(SEGUE_JSON_READ, __VA_ARGS__))         \
+#define SEGUE_JSON(Type, ...)                                                \
+  inline void to_json(nlohmann::json& json, const Type& value) {             \
+    json = nlohmann::json::object();                                         \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(SEGUE_JSON_WRITE, __VA_ARGS__)) \
+  }                                                                          \
+  inline void from_json(const nlohmann::json& json, Type& value) {           \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(SEGUE_JSON_READ, __VA_ARGS__))  \
   }
 #define SEGUE_JSON_WRITE(field) ::segue::write_field(json, #field, value.field);
 #define SEGUE_JSON_READ(field) ::segue::read_field(json, #field, value.field);
