@@ -142,7 +142,7 @@ std::string encode_kitty(Key key, const Modes& modes) {
   if ((flags & all_keys) == 0) {
     if (types_text && !release) return text_of(key);
     if (is_editing_key(key.code) && held(key) == 0) return encode_legacy(key, modes);
-    if (key.code >= first_modifier_key && key.code <= last_functional) return "";
+    if (is_modifier(key)) return "";
   }
 
   Form form = xterm_form(key.code).value_or(Form{key.code, 'u'});
@@ -154,6 +154,8 @@ std::string encode_kitty(Key key, const Modes& modes) {
 }
 
 }  // namespace
+
+bool is_modifier(const Key& key) { return key.code >= first_modifier_key && key.code <= last_functional; }
 
 std::string encode_key(Key key, const Modes& modes) {
   if (!is_clean(key.text)) key.text.clear();

@@ -7,4 +7,7 @@ namespace segue::pty {
 
 std::string encode_key(Key key, const Modes& modes);
 
+/// Shift, Ctrl and the like, pressed alone.
+bool is_modifier(const Key& key);
+
 }  // namespace segue::pty

@@ -138,7 +138,7 @@ void walk(auto& io, Is<ScreenState> auto& state) {
   io.number(state.cursor.shape, pty::CursorShape::bar);
   io.number(state.screen_line);
   io.number(state.mouse, pty::MouseTracking::motion);
-  io.number(state.alternate_screen);
+  io.number(state.alternate_scroll);
   io.number(state.exited);
 }
 

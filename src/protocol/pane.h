@@ -48,7 +48,7 @@ struct ScreenState {
   pty::Cursor cursor;
   pty::LineNumber screen_line = 0;
   pty::MouseTracking mouse = pty::MouseTracking::off;
-  bool alternate_screen = false;
+  bool alternate_scroll = false;  // It is on the alternate screen, and has asked for the wheel as arrow keys.
   bool exited = false;
   bool operator==(const ScreenState&) const = default;
 };

@@ -188,6 +188,15 @@ bool is_key(const pty::Key& key, std::string_view name) {
   return named && key.action != pty::KeyAction::release && plain_form(key) == plain_form(*named);
 }
 
+bool is_any(const pty::Key& key, std::string_view names) {
+  return std::ranges::any_of(split(names, ' '), [&](std::string_view name) { return is_key(key, name); });
+}
+
+int wheel_turn(const pty::Mouse& mouse) {
+  if (mouse.button == pty::MouseButton::wheel_up) return -1;
+  return mouse.button == pty::MouseButton::wheel_down ? 1 : 0;
+}
+
 std::string typed_text(const pty::Key& key) {
   if ((key.modifiers & ~pty::modifier::shift) != 0 || key.action == pty::KeyAction::release) return {};
   if (!key.text.empty()) return key.text;

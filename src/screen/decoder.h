@@ -46,6 +46,11 @@ class Decoder {
 
 /// Whether a key is the one with this tmux name, such as "C-Space", "Enter" or "G", however the terminal encoded it.
 bool is_key(const pty::Key& key, std::string_view name);
+/// Whether it is one of `names`, which are set apart by spaces: "Down j".
+bool is_any(const pty::Key& key, std::string_view names);
+
+/// -1 for the wheel turned up, 1 for down, and 0 for anything else.
+int wheel_turn(const pty::Mouse& mouse);
 
 /// What a key adds to a text field. Empty for one that types nothing.
 std::string typed_text(const pty::Key& key);

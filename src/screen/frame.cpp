@@ -126,13 +126,6 @@ std::span<const Frame::Cell> Frame::row(int row) const {
                                    static_cast<size_t>(size_.columns));
 }
 
-std::string Frame::text(int row) const {
-  std::string out;
-  for (const Cell& cell : this->row(row)) append_glyph(out, cell.glyph);
-  out.erase(out.find_last_not_of(' ') + 1);
-  return out;
-}
-
 void Frame::append_glyph(std::string& out, uint32_t glyph) const {
   if ((glyph & 0xffU) == symbol_mark) {
     out += symbols_[(glyph >> 8U) - 1];

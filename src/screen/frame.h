@@ -83,8 +83,6 @@ class Frame {
   bool is_untouched(const Rect& reserved) const;
 
   std::span<const Cell> row(int row) const;
-  /// A row's text, without its trailing blanks.
-  std::string text(int row) const;
   void append_glyph(std::string& out, uint32_t glyph) const;
   std::string_view link(uint16_t number) const { return symbols_[number - 1U]; }
   /// The columns of a row that were written since the last call.

@@ -17,6 +17,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration answer_wait = 50ms;  // The first paint waits this long to learn whether the terminal is light.
 constexpr Duration slow_paint = 8ms;
+constexpr size_t max_backlog = 2 * protocol::max_request_size;  // Past this, input waits in the outer terminal.
 
 }  // namespace
 
@@ -36,7 +37,7 @@ void Loop::run(App& app) {
     if (!holding) paint();
     if (running_) wait(app);
   }
-  link_.flush();
+  link_.drain();
 }
 
 Ticket Loop::after(Duration delay, std::function<void()> action) {
@@ -47,6 +48,8 @@ Ticket Loop::after(Duration delay, std::function<void()> action) {
 
 void Loop::wait(App& app) {
   std::array<pollfd, 3> watched{{{outer_.signal_fd(), POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}, {link_.fd(), POLLIN, 0}}};
+  if (link_.backlog() > 0) watched[2].events |= POLLOUT;
+  if (link_.backlog() > max_backlog) watched[1].events = 0;
   int timeout = -1;
   if (needs_draw_) {
     timeout = 0;
@@ -60,7 +63,7 @@ void Loop::wait(App& app) {
     return;
   }
   if (watched[1].revents != 0) deliver(app, outer_.read());
-  if (watched[2].revents != 0 && running_) read_server();
+  if ((watched[2].revents & ~POLLOUT) != 0 && running_) read_server();
   fire_timers();
 }
 

@@ -35,6 +35,7 @@ class Loop {
   /// Returns after quit(). Throws ServerGone, and whatever a callback throws.
   void run(App& app);
   void quit() { running_ = false; }
+  bool running() const { return running_; }
   void redraw() { needs_draw_ = true; }
 
   OuterTerminal& outer() { return outer_; }

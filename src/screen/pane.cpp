@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "screen/decoder.h"
 #include "screen/loop.h"
 #include "screen/scrollback.h"
 
@@ -169,15 +170,13 @@ Position Pane::visible_origin() const {
 
 void Pane::send_mouse(pty::Mouse mouse) {
   const bool live = status_ == Status::live;
-  const bool wheel = mouse.button == MouseButton::wheel_up || mouse.button == MouseButton::wheel_down;
   if (live && state_.mouse != pty::MouseTracking::off) {
     mouse.position = {
         .row = std::clamp(mouse.position.row - area_.row + origin_.row, 0, state_.size.rows - 1),
         .column = std::clamp(mouse.position.column - area_.column + origin_.column, 0, state_.size.columns - 1)};
     forward(mouse);
-  } else if (wheel && live && state_.alternate_screen) {
-    const pty::Key arrow{.code = mouse.button == MouseButton::wheel_up ? pty::key::up : pty::key::down};
-    for (int step = 0; step < Scrollback::wheel_rows; ++step) forward(arrow);
+  } else if (live && state_.alternate_scroll && wheel_turn(mouse) != 0) {
+    for (int step = 0; step < Scrollback::wheel_rows; ++step) forward(mouse);
   } else if (mouse.button == MouseButton::wheel_up) {
     open_scrollback(true);
     browse(mouse);

@@ -45,8 +45,6 @@ class Pane {
   const std::string& terminal() const { return terminal_; }
   Status status() const { return status_; }
   const std::string& title() const { return title_; }
-  /// Where it was last drawn.
-  const Rect& area() const { return area_; }
   /// Runs when status() or title() has changed. It must not destroy the pane.
   std::function<void()> on_change;
 

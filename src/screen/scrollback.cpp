@@ -15,11 +15,6 @@ namespace {
 constexpr Style bar_style{.flags = Style::reverse};
 constexpr size_t max_query = 256;
 
-template <class... Names>
-bool is_any(const pty::Key& key, Names... names) {
-  return (is_key(key, names) || ...);
-}
-
 }  // namespace
 
 Scrollback::Scrollback(Start start)
@@ -41,7 +36,7 @@ Scrollback::Outcome Scrollback::handle(const pty::InputEvent& event) {
   if (const auto* mouse = std::get_if<pty::Mouse>(&event)) return handle_mouse(*mouse);
   const auto* key = std::get_if<pty::Key>(&event);
   if (!takes_keys_) {
-    if (key != nullptr && is_any(*key, "PPage", "NPage") && page(*key)) return {.leave = corner_.row >= last_top()};
+    if (key != nullptr && is_any(*key, "PPage NPage") && page(*key)) return {.leave = corner_.row >= last_top()};
     // Esc would interrupt an agent.
     return {.leave = true, .pass_on = key == nullptr || !is_key(*key, "Escape")};
   }
@@ -53,8 +48,8 @@ Scrollback::Outcome Scrollback::handle(const pty::InputEvent& event) {
 
 Scrollback::Outcome Scrollback::handle_mouse(const pty::Mouse& mouse) {
   const auto back_at_live = [&] { return !takes_keys_ && !pressed_ && corner_.row >= last_top(); };
-  if (mouse.button == pty::MouseButton::wheel_up || mouse.button == pty::MouseButton::wheel_down) {
-    scroll(mouse.button == pty::MouseButton::wheel_up ? -wheel_rows : wheel_rows);
+  if (const int turn = wheel_turn(mouse)) {
+    scroll(turn * wheel_rows);
     return {.leave = back_at_live()};
   }
   if (mouse.button != pty::MouseButton::left) return {};
@@ -84,18 +79,18 @@ Scrollback::Outcome Scrollback::handle_key(const pty::Key& key) {
     edit_query(key);
   } else if (is_key(key, "Escape") && anchor_) {
     anchor_.reset();
-  } else if (is_any(key, "q", "Escape", "C-c")) {
+  } else if (is_any(key, "q Escape C-c")) {
     return {.leave = true};
-  } else if (is_any(key, "y", "Enter")) {
+  } else if (is_any(key, "y Enter")) {
     return {.leave = true, .copied = anchor_ ? transcript_.text(*selection()) : ""};
-  } else if (is_any(key, "v", "V", "Space")) {
+  } else if (is_any(key, "v V Space")) {
     whole_lines_ = is_key(key, "V");
     anchor_ = anchor_ ? std::nullopt : std::optional(cursor_);
-  } else if (is_any(key, "/", "?")) {
+  } else if (is_any(key, "/ ?")) {
     typing_from_ = cursor_;
     query_.clear();
     found_ = true;
-  } else if (is_any(key, "n", "N")) {
+  } else if (is_any(key, "n N")) {
     search(cursor_, is_key(key, "n") ? Direction::up : Direction::down);
   } else if (!page(key)) {
     move(key);
@@ -104,9 +99,9 @@ Scrollback::Outcome Scrollback::handle_key(const pty::Key& key) {
 }
 
 bool Scrollback::page(const pty::Key& key) {
-  const bool up = is_any(key, "PPage", "C-b", "C-u");
-  if (!up && !is_any(key, "NPage", "C-f", "C-d")) return false;
-  const int rows = std::max(is_any(key, "C-u", "C-d") ? view_rows() / 2 : view_rows() - 1, 1) * (up ? -1 : 1);
+  const bool up = is_any(key, "PPage C-b C-u");
+  if (!up && !is_any(key, "NPage C-f C-d")) return false;
+  const int rows = std::max(is_any(key, "C-u C-d") ? view_rows() / 2 : view_rows() - 1, 1) * (up ? -1 : 1);
   const Point target{cursor_.row + rows, cursor_.column};
   scroll(rows);
   if (takes_keys_) go_to(target);
@@ -115,24 +110,24 @@ bool Scrollback::page(const pty::Key& key) {
 
 void Scrollback::move(const pty::Key& key) {
   const auto [row, column] = cursor_;
-  if (is_any(key, "Up", "k")) go_to({row - 1, column});
-  if (is_any(key, "Down", "j")) go_to({row + 1, column});
-  if (is_any(key, "Left", "h")) go_to({row, column - 1});
-  if (is_any(key, "Right", "l")) go_to({row, std::min(column + 1, std::max(column, transcript_.last_column(row)))});
-  if (is_any(key, "Home", "0")) go_to({row, 0});
-  if (is_any(key, "End", "$")) go_to({row, transcript_.last_column(row)});
-  if (is_any(key, "w", "b")) go_to(transcript_.word(cursor_, is_key(key, "b") ? Direction::up : Direction::down));
+  if (is_any(key, "Up k")) go_to({row - 1, column});
+  if (is_any(key, "Down j")) go_to({row + 1, column});
+  if (is_any(key, "Left h")) go_to({row, column - 1});
+  if (is_any(key, "Right l")) go_to({row, std::min(column + 1, std::max(column, transcript_.last_column(row)))});
+  if (is_any(key, "Home 0")) go_to({row, 0});
+  if (is_any(key, "End $")) go_to({row, transcript_.last_column(row)});
+  if (is_any(key, "w b")) go_to(transcript_.word(cursor_, is_key(key, "b") ? Direction::up : Direction::down));
   if (is_key(key, "g")) go_to({0, 0});
   if (is_key(key, "G")) go_to({transcript_.rows() - 1, 0});
 }
 
 void Scrollback::edit_query(const pty::Key& key) {
   const Point from = *typing_from_;
-  const bool cancelled = is_any(key, "Escape", "C-c");
+  const bool cancelled = is_any(key, "Escape C-c");
   if (cancelled || is_key(key, "Enter")) typing_from_.reset();
   if (is_key(key, "Enter")) return;
   if (cancelled || is_key(key, "C-u")) query_.clear();
-  if (is_any(key, "BSpace", "C-h") && !query_.empty()) query_.resize(head(query_, query_.size() - 1).size());
+  if (is_any(key, "BSpace C-h") && !query_.empty()) query_.resize(head(query_, query_.size() - 1).size());
   if (query_.size() < max_query) query_ += typed_text(key);
   go_to(from);
   search(from, Direction::up);

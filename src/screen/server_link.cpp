@@ -1,5 +1,9 @@
 #include "screen/server_link.h"
 
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <cerrno>
 #include <utility>
 #include <vector>
 
@@ -13,13 +17,13 @@ using protocol::Kind;
 ServerLink::ServerLink(Home home, Listener listener)
     : home_(std::move(home)), listener_(std::move(listener)), connection_(keeper::connect_or_start(home_)) {}
 
-// A send that fails needs no care here: the next read() finds that the server has gone.
 Ticket ServerLink::call(const protocol::Request& request, OnReply on_reply, OnLine on_line) {
   flush();
   const uint32_t id = ++last_id_;
   std::string payload = encode(request);
   Call& call = calls_[id] = {.on_reply = std::move(on_reply), .on_line = std::move(on_line)};
-  connection_.send(Kind::request, id, payload);
+  queue(Kind::request, id, payload);
+  flush();
   const protocol::Command* command = protocol::find_command(request.command);
   if (command != nullptr && command->repeatable) call.again = std::move(payload);
   return Ticket([this, id] { calls_.erase(id); });
@@ -27,8 +31,27 @@ Ticket ServerLink::call(const protocol::Request& request, OnReply on_reply, OnLi
 
 void ServerLink::send(const protocol::pane::Order& order) { pack(orders_, order); }
 
+void ServerLink::queue(Kind kind, uint32_t id, std::string_view payload) {
+  unsent_ += protocol::encode_frame(kind, id, payload);
+}
+
+// A send that fails needs no care here: the next read() finds that the server has gone.
 void ServerLink::flush() {
-  if (!orders_.bytes().empty()) connection_.send(Kind::pane, 0, std::exchange(orders_, {}).bytes());
+  if (!orders_.bytes().empty()) queue(Kind::pane, 0, std::exchange(orders_, {}).bytes());
+  if (backlog() == 0) return;
+  const ssize_t count = ::send(fd(), unsent_.data() + sent_, backlog(), MSG_NOSIGNAL | MSG_DONTWAIT);
+  if (count < 0 && (errno == EAGAIN || errno == EINTR)) return;
+  sent_ += count < 0 ? backlog() : static_cast<size_t>(count);
+  if (sent_ >= backlog()) unsent_.erase(0, std::exchange(sent_, 0));
+}
+
+void ServerLink::drain() {
+  constexpr int patience_ms = 1000;
+  for (flush(); backlog() > 0; flush()) {
+    pollfd server{fd(), POLLIN | POLLOUT, 0};
+    if (::poll(&server, 1, patience_ms) <= 0) return;
+    if ((server.revents & POLLIN) != 0 && !connection_.fill()) return;
+  }
 }
 
 bool ServerLink::read() {
@@ -95,11 +118,13 @@ void ServerLink::reconnect() {
     throw ServerGone("the server does not start; see " + home_.server_log().string());
   }
   connection_ = protocol::Connection(std::move(socket));
+  unsent_.clear();
+  sent_ = 0;
   std::vector<uint32_t> lost;
   for (auto& [id, call] : calls_) {
     call.output.clear();
     if (call.again) {
-      connection_.send(Kind::request, id, *call.again);
+      queue(Kind::request, id, *call.again);
     } else {
       lost.push_back(id);
     }

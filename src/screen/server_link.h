@@ -44,7 +44,12 @@ class ServerLink {
   Ticket call(const protocol::Request& request, OnReply on_reply, OnLine on_line = nullptr);
   /// Queues a message until flush().
   void send(const protocol::pane::Order& order);
+  /// Writes what the socket takes now. It never waits, for the server stops reading from a client that does not read.
   void flush();
+  /// Bytes that wait for fd() to be writable.
+  size_t backlog() const { return unsent_.size() - sent_; }
+  /// Before leaving: writes the rest, unless the server has stalled.
+  void drain();
 
   int fd() const { return connection_.fd(); }
   /// Reads once and makes the callbacks. True if any was a command's. Throws ServerGone.
@@ -58,6 +63,7 @@ class ServerLink {
     std::string output;
   };
 
+  void queue(protocol::Kind kind, uint32_t id, std::string_view payload);
   void dispatch(const protocol::Frame& frame);
   void pass_lines(uint32_t id);
   void finish(uint32_t id, protocol::Done done);
@@ -69,6 +75,8 @@ class ServerLink {
   std::map<uint32_t, Call> calls_;
   uint32_t last_id_ = 0;
   protocol::Packer orders_;
+  std::string unsent_;
+  size_t sent_ = 0;  // of unsent_
   int silent_connections_ = 0;
 };
 

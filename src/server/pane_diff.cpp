@@ -14,13 +14,14 @@ PaneDiff::PaneDiff(uint32_t pane, const pty::Terminal& terminal)
       clipboard_writes_(terminal.alerts().clipboard_writes) {}
 
 void PaneDiff::pack_news(protocol::Packer& out, const pty::Terminal& terminal, bool exited) {
-  message::Update update{.pane = pane_,
-                         .state = {.size = terminal.size(),
-                                   .cursor = terminal.cursor(),
-                                   .screen_line = terminal.screen_line(),
-                                   .mouse = terminal.modes().mouse,
-                                   .alternate_screen = terminal.modes().alternate_screen,
-                                   .exited = exited}};
+  message::Update update{
+      .pane = pane_,
+      .state = {.size = terminal.size(),
+                .cursor = terminal.cursor(),
+                .screen_line = terminal.screen_line(),
+                .mouse = terminal.modes().mouse,
+                .alternate_scroll = terminal.modes().alternate_screen && terminal.modes().alternate_scroll,
+                .exited = exited}};
   if (!state_ || state_->size != update.state.size) versions_.assign(static_cast<size_t>(update.state.size.rows), 0);
   if (!state_ || title_ != terminal.title()) update.title = title_ = terminal.title();
   update.rows = changed_rows(terminal);

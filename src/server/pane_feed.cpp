@@ -151,7 +151,8 @@ void PaneFeeds::obey(Viewer& viewer, const message::Unwatch& unwatch) {
 
 void PaneFeeds::obey(Viewer& viewer, const message::Input& input) {
   Session* session = sessions_.find(input.terminal);
-  if (session == nullptr || !is_person(viewer.client)) return;
+  // Keys for the client's own terminal would come back to it without end.
+  if (session == nullptr || !is_person(viewer.client) || viewer.client.caller().terminal == input.terminal) return;
   const auto found = viewer.feeds.find(input.pane);
   if (found != viewer.feeds.end() && !std::holds_alternative<pty::Focus>(input.event)) {
     Feed& feed = found->second;

@@ -9,6 +9,7 @@
 #include "pty/unicode.h"
 #include "screen/loop.h"
 #include "screen/pane.h"
+#include "tui/widgets/keys.h"
 
 namespace segue::tui {
 namespace {
@@ -23,10 +24,8 @@ std::string read_prefix(const Home& home) {
   std::string json;
   const std::optional<protocol::Done> done =
       protocol::call(home, request, [&](std::string_view part) { json += part; });
-  // A mistake in the settings must not keep a person from their terminal.
-  auto settings =
-      done && done->code == ExitCode::done ? protocol::from_json_text<protocol::Keys>(json) : protocol::Keys();
-  return pty::parse_key(settings["prefix"]) ? settings["prefix"] : "C-Space";
+  const bool read = done && done->code == ExitCode::done;
+  return prefix_in(read ? protocol::from_json_text<protocol::Keys>(json) : protocol::Keys());
 }
 
 class Attachment : public screen::App {
@@ -62,11 +61,14 @@ class Attachment : public screen::App {
     }
   }
 
-  /// Throws UserError if there never was such a terminal.
+  /// Throws UserError if the server would not show the terminal.
   std::string farewell() const {
     const std::string id = summary_line(pane_.terminal(), 80);
-    if (!seen_ && pane_.status() == Status::closed)
+    if (!seen_ && pane_.status() == Status::closed) {
+      if (!id.empty() && current_environment()["SEGUE_TERMINAL"] == id)
+        throw UserError(fmt::format("this is terminal {} already; attach to it from another window", id));
       throw UserError(fmt::format("there is no terminal '{}'; see `segue term list`", id));
+    }
     if (pane_.status() == Status::closed) return fmt::format("Terminal {} was closed.", id);
     if (pane_.status() == Status::exited) return fmt::format("The program in terminal {} exited.", id);
     return fmt::format("Detached. `segue attach {}` goes back.", id);
@@ -77,9 +79,9 @@ class Attachment : public screen::App {
     loop_.redraw();
     if (is_key(key, prefix_)) {
       pane_.send(key);
-    } else if (is_key(key, "d") || is_key(key, "C-d")) {
+    } else if (is_any(key, "d C-d")) {
       loop_.quit();
-    } else if (is_key(key, "[") || is_key(key, "PPage")) {
+    } else if (is_any(key, "[ PPage")) {
       pane_.enter_scrollback();
       if (is_key(key, "PPage")) pane_.send(key);
     } else if (is_key(key, "C-z")) {
@@ -124,11 +126,7 @@ std::string run(const Home& home, const std::string& terminal) {
 }  // namespace
 
 ExitCode attach(const Home& home, const protocol::Request& request) {
-  const std::string& terminal = request.args.get("id");
-  if (!terminal.empty() && current_environment()["SEGUE_TERMINAL"] == terminal) {
-    throw UserError(fmt::format("this is terminal {} already; attach to it from another window", terminal));
-  }
-  fmt::print("{}\n", run(home, terminal));
+  fmt::print("{}\n", run(home, request.args.get("id")));
   return ExitCode::done;
 }
 

@@ -1,15 +1,44 @@
 #include "tui/feed.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "flow/keys.h"
+#include "keeper/processes.h"
 #include "tui/views/detail.h"
 
 namespace segue::tui {
 
+namespace {
+
 using protocol::from_json_text;
+using protocol::TerminalView;
+
+/// The person's own, such as the prefix, hold in every project.
+void forget_project_settings(Model& model) {
+  for (const flow::KeyInfo& key : flow::keys_of<flow::Settings>()) {
+    if (!key.user_only) model.settings.erase(key.name);
+  }
+}
+
+/// Leaves out the terminal that this program runs in, which cannot show itself.
+void take_terminals(Model& model, std::string_view json) {
+  static const std::vector<pid_t> above = keeper::ancestors_of(::getpid());
+  model.all_terminals = from_json_text<std::vector<TerminalView>>(json);
+  std::erase_if(model.all_terminals, [](const TerminalView& terminal) {
+    return terminal.state != "exited" && (terminal.pid == ::getpid() || std::ranges::count(above, terminal.pid) > 0);
+  });
+}
+
+template <class View>
+void merge(Model& model, std::string_view json) {
+  model.merge(from_json_text<View>(json));
+}
+
+}  // namespace
 
 protocol::Request request_in(const Model& model, std::string command, protocol::Args args) {
   protocol::Request request = protocol::Request::make(std::move(command), std::move(args));
@@ -22,7 +51,7 @@ template <class View>
 Feed::Source Feed::source(Topic topic, View Model::* member, std::function<Query(const Model&)> query) {
   Source source{.topic = topic, .query = std::move(query)};
   source.take = [member](Model& model, std::string_view json) { model.*member = from_json_text<View>(json); };
-  if (topic == Topic::detail) source.forget = [member](Model& model) { model.*member = {}; };
+  source.forget = [member](Model& model) { model.*member = {}; };
   return source;
 }
 
@@ -43,20 +72,19 @@ Feed::Feed(screen::Loop& loop, Model& model, Listener listener)
 void Feed::add_listings() {
   const auto always = [](const char* command) { return [command](const Model&) { return Query{command}; }; };
   sources_.push_back(source(Topic::library, &Model::settings, always("config list")));
-  sources_.push_back(source(Topic::library, &Model::projects, always("project list")));
+  sources_.back().forget = forget_project_settings;
+  sources_.push_back({Topic::library, always("project list"), merge<std::vector<protocol::ProjectView>>});
   sources_.push_back(source(Topic::library, &Model::routines, always("routine list")));
   sources_.push_back(source(Topic::library, &Model::roles, always("role list")));
   sources_.push_back(source(Topic::library, &Model::rules, always("rule list")));
   sources_.push_back(source(Topic::library, &Model::agents, always("agent list")));
   sources_.push_back(source(Topic::flow_list, &Model::flows, always("status")));
-  sources_.push_back(source(Topic::terminals, &Model::all_terminals, always("term list")));
-  sources_.push_back({Topic::inbox, always("inbox"), [](Model& model, std::string_view json) {
-                        model.merge(from_json_text<std::vector<protocol::InboxItem>>(json));
-                      }});
+  sources_.push_back({Topic::terminals, always("term list"), take_terminals});
+  sources_.push_back({Topic::inbox, always("inbox"), merge<std::vector<protocol::InboxItem>>});
   sources_.push_back(
       {Topic::flow,
        [](const Model& model) { return model.flow_id.empty() ? Query{} : Query{"status", {{"flow", model.flow_id}}}; },
-       [](Model& model, std::string_view json) { model.merge(from_json_text<protocol::FlowView>(json)); }});
+       merge<protocol::FlowView>});
 }
 
 void Feed::add_details() {
@@ -69,11 +97,14 @@ void Feed::add_details() {
   };
   sources_.push_back(source(Topic::detail, &Model::stage_detail, of_stage("stage show")));
   sources_.push_back(source(Topic::detail, &Model::stage_log, of_stage("log")));
-  sources_.push_back(source(Topic::detail, &Model::diff, [](const Model& model) {
+  const auto diff = [](const Model& model) {
     const Subject subject = model.subject();
     if (subject.need != Need::approval || model.shows_terminals()) return Query{};
     return Query{"diff", {{"flow", subject.flow}}};
-  }));
+  };
+  sources_.push_back({Topic::detail, diff,
+                      [](Model& model, std::string_view json) { model.diff = from_json_text<std::string>(json); },
+                      [](Model& model) { model.diff.reset(); }});
   sources_.push_back(source(Topic::detail, &Model::routine_text, [](const Model& model) {
     if (model.view != View::library || model.shelf != Shelf::routines || model.routines.empty()) return Query{};
     return Query{"routine show", {{"name", model.routines[model.row].name}}};
@@ -96,7 +127,8 @@ void Feed::settle() {
       source.ticket = {};
       source.busy = false;
       source.stale = true;
-      if (source.forget) source.forget(model_);
+      model_.failures.erase(query.command);
+      if (source.topic == Topic::detail) source.forget(model_);
     }
     if (source.stale && !source.busy && !query.command.empty()) read(source, std::move(query));
   }
@@ -115,18 +147,25 @@ void Feed::read(Source& source, Query query) {
   if (source.topic == Topic::flow) query.args.add("since", std::to_string(model_.flow.revision));
   source.stale = false;
   source.busy = true;
-  const auto on_reply = [this, &source](const screen::Reply& reply) {
+  const auto on_reply = [this, &source, command = query.command](const screen::Reply& reply) {
     source.busy = false;
     if (reply.ok()) {
+      model_.failures.erase(command);
       source.take(model_, reply.output);
-    } else if (source.topic != Topic::detail) {  // What was selected may have gone, or have no diff.
-      model_.message = reply.done.message;
+    } else {
+      fail(source, command, reply.done.message);
     }
     detail_stale_ = true;
     settle();
     listener_.settled();
   };
   source.ticket = loop_.call(request_in(model_, std::move(query.command), std::move(query.args)), on_reply);
+}
+
+void Feed::fail(Source& source, const std::string& command, const std::string& message) {
+  if (source.forget) source.forget(model_);
+  const bool is_news = std::exchange(model_.failures[command], message) != message;
+  if (is_news && source.topic != Topic::detail) listener_.trouble(message);  // What was selected may just have gone.
 }
 
 void Feed::hear(std::string_view line) {

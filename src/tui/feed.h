@@ -20,6 +20,7 @@ class Feed {
   struct Listener {
     std::function<void()> settled;  // after each answer
     std::function<void(const std::string&)> notice;
+    std::function<void(const std::string&)> trouble;  // once for each new failure to read a listing
   };
 
   Feed(screen::Loop& loop, Model& model, Listener listener);
@@ -41,7 +42,7 @@ class Feed {
     Topic topic;
     std::function<Query(const Model&)> query;
     std::function<void(Model&, std::string_view)> take;
-    std::function<void(Model&)> forget;  // if it is for one project or one selection
+    std::function<void(Model&)> forget;  // when reading fails, and for a detail when the selection moves
     std::string asked;                   // what the last query was about
     bool stale = true;
     bool busy = false;
@@ -53,6 +54,7 @@ class Feed {
   void add_listings();
   void add_details();
   void read(Source& source, Query query);
+  void fail(Source& source, const std::string& command, const std::string& message);
   void hear(std::string_view line);
   void invalidate(Topic topic);
 

@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "base/files.h"
-#include "flow/settings.h"
-#include "pty/input.h"
+#include "tui/widgets/keys.h"
 
 namespace segue::tui {
 namespace {
 
 using protocol::InboxItem;
+using protocol::ProjectView;
 using protocol::StageView;
 using protocol::TerminalView;
 
@@ -36,12 +36,14 @@ Subject subject_of_terminal(const Model& model, const TerminalView* terminal) {
 
 std::string Model::setting(const std::string& key) const { return settings.contains(key) ? settings.at(key) : ""; }
 
-std::string Model::prefix() const {
-  return pty::parse_key(setting("prefix")) ? setting("prefix") : flow::Settings{}.prefix;
+std::string Model::prefix() const { return prefix_in(settings); }
+
+std::string Model::failure(const std::string& command) const {
+  return failures.contains(command) ? failures.at(command) : "";
 }
 
 std::string Model::project_name(const std::string& folder) const {
-  const auto found = std::ranges::find(projects, folder, &protocol::ProjectView::folder);
+  const auto found = std::ranges::find(projects, folder, &ProjectView::folder);
   return found != projects.end() ? found->name : Path(folder).filename().string();
 }
 
@@ -55,7 +57,8 @@ std::vector<const TerminalView*> Model::terminals() const {
 
 std::vector<const TerminalView*> Model::shown_terminals() const {
   std::vector<const TerminalView*> live = terminals();
-  if (view == View::grid) std::erase_if(live, [](const TerminalView* terminal) { return terminal->state == "exited"; });
+  const auto is_over = [&](const TerminalView* each) { return each->state == "exited" && each->id != terminal_id; };
+  if (view == View::grid) std::erase_if(live, is_over);
   return live;
 }
 
@@ -81,14 +84,9 @@ size_t Model::section_size(Section which) const {
 }
 
 size_t Model::section_current(Section which) const {
-  if (which == Section::projects) return index_of(projects, project, &protocol::ProjectView::folder);
+  if (which == Section::projects) return index_of(projects, project, &ProjectView::folder);
   return which == Section::terminals ? index_of(terminals(), shows_terminals() ? terminal_id : "", &TerminalView::id)
                                      : stage_index();
-}
-
-bool Model::typing() const {
-  const TerminalView* terminal = find_terminal(terminal_id);
-  return shows_terminals() && !section && terminal != nullptr && terminal->state != "exited";
 }
 
 Subject Model::subject_of(const StageView& of) const {
@@ -110,6 +108,8 @@ Subject Model::subject() const {
 }
 
 void Model::show(View next) {
+  const TerminalView* terminal = find_terminal(terminal_id);
+  if (terminal == nullptr || (next == View::grid && terminal->state == "exited")) terminal_id.clear();
   if (view != next) row = 0;
   view = next;
   reading = false;
@@ -140,8 +140,8 @@ void Model::show_flow(const std::string& id) {
 
 void Model::show_terminal(const std::string& id) {
   if (const TerminalView* terminal = find_terminal(id)) show_project(terminal->project);
-  terminal_id = id;
   show(View::focus);
+  terminal_id = id;
 }
 
 void Model::select_stage(size_t index) {
@@ -176,13 +176,21 @@ void Model::merge(std::vector<InboxItem> items) {
   inbox = std::move(items);
 }
 
+void Model::merge(std::vector<ProjectView> listed) {
+  const auto place = [&](const ProjectView& each) { return index_of(projects, each.folder, &ProjectView::folder); };
+  std::ranges::stable_sort(listed, {}, place);
+  if (section == Section::projects && section_row < projects.size()) {
+    const size_t same = index_of(listed, projects[section_row].folder, &ProjectView::folder);
+    if (same < listed.size()) section_row = same;
+  }
+  projects = std::move(listed);
+}
+
 void Model::reconcile() {
   if (flow_id.empty() && !flows.empty())
     flow_id = std::ranges::max_element(flows, {}, &protocol::FlowSummary::updated)->id;
   if (find_terminal(awaited_terminal) != nullptr) terminal_id = std::exchange(awaited_terminal, "");
-  const auto shown = shown_terminals();
-  if (std::ranges::count(shown, terminal_id, &TerminalView::id) == 0)
-    terminal_id = shown.empty() ? "" : shown.front()->id;
+  if (const auto shown = shown_terminals(); terminal_id.empty() && !shown.empty()) terminal_id = shown.front()->id;
   row = moved(row, 0, view == View::inbox ? inbox.size() : shelf_size());
   if (subject().stage.empty() && view != View::library) reading = false;
   if (section) section_row = moved(section_row, 0, section_size(*section));

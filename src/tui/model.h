@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -50,16 +51,17 @@ struct Model {
   // Of what is selected, and the detail pane that is made of them.
   protocol::StageDetail stage_detail;
   std::vector<protocol::LogLine> stage_log;
-  std::string diff;
+  std::optional<std::string> diff;  // once it has been read
   std::string screen;
   protocol::FlowText routine_text;
   Document detail;
+  std::map<std::string, std::string> failures;  // by command: why its last reading failed
 
   std::string project;  // its folder
   std::string flow_id;
   std::string stage_id;
-  bool following = true;  // the selection goes where the work is, until the person moves it
-  std::string terminal_id;
+  bool following = true;         // the selection goes where the work is, until the person moves it
+  std::string terminal_id;       // It stays when its terminal exits or is closed, so that keys never stray to another.
   std::string awaited_terminal;  // It is selected as soon as it is listed.
   View view = View::flow;
   Shelf shelf = Shelf::routines;
@@ -73,9 +75,10 @@ struct Model {
 
   std::string setting(const std::string& key) const;
   std::string prefix() const;
+  std::string failure(const std::string& command) const;
   std::string project_name(const std::string& folder) const;
   std::vector<const protocol::TerminalView*> terminals() const;
-  /// The Grid shows only those that run.
+  /// The Grid shows only those that run, and the selected one.
   std::vector<const protocol::TerminalView*> shown_terminals() const;
   const protocol::TerminalView* find_terminal(const std::string& id) const;
   const protocol::StageView* stage() const;
@@ -85,8 +88,8 @@ struct Model {
   /// The row of what the view shows, or one past the end.
   size_t section_current(Section which) const;
   bool shows_terminals() const { return view == View::grid || view == View::focus; }
-  /// Keys go to the selected terminal's program, except after the prefix.
-  bool typing() const;
+  /// Only keys after the prefix are the workspace's, even if the selected terminal has exited or was closed.
+  bool typing() const { return shows_terminals() && !section && !terminal_id.empty(); }
   Subject subject() const;
   Subject subject_of(const protocol::StageView& of) const;
 
@@ -101,6 +104,8 @@ struct Model {
   void merge(protocol::FlowView news);
   /// Takes in a new inbox, and keeps the same item selected.
   void merge(std::vector<protocol::InboxItem> items);
+  /// Takes in the projects. Those that are known keep their order, and so their number keys.
+  void merge(std::vector<protocol::ProjectView> listed);
   /// Makes each selection name something that there is.
   void reconcile();
 };

@@ -34,6 +34,7 @@ ExitCode open_workspace(const Home& home, const std::string& flow) {
 }
 
 Workspace::Workspace(screen::Loop& loop, const std::string& flow) : loop_(loop), holding_(true) {
+  message_timer_ = loop_.after(300ms, [this] { model_.message = "Connecting…"; });
   if (flow.empty()) {
     start_in(".", "");
     return;
@@ -57,17 +58,27 @@ void Workspace::start_in(const std::string& folder, const std::string& flow) {
       loop_.outer().notify("Segue", text);
       say(text);
     };
-    feed_.emplace(loop_, model_, Feed::Listener{.settled = [this] { resume_input(); }, .notice = notice});
+    feed_.emplace(loop_, model_,
+                  Feed::Listener{.settled = [this] { resume_input(); },
+                                 .notice = notice,
+                                 .trouble = [this](const std::string& text) { say(text); }});
+    message_timer_ = {};
+    model_.message.clear();
+    hold_input();
     settle();
   };
   loop_.call(request_in(model_, "project add", {{"folder", folder}}), on_reply).release();
 }
 
 void Workspace::draw(screen::Frame& frame) {
-  if (!feed_) return;
   const std::string theme = model_.setting("theme");
   const Look look{.light = theme == "light" || (theme != "dark" && loop_.outer().is_light()),
                   .ascii = model_.setting("ascii") == "true" || !loop_.outer().capabilities().unicode};
+  if (!feed_) {
+    if (model_.message.empty()) return;
+    return draw_empty(model_, Canvas(frame, look, targets_), model_.message,
+                      "The server has not answered yet. C-c gives up.", {});
+  }
   const auto draw_pane = [&](const std::string& terminal, const Rect& area, screen::Placement placement) {
     placement.focused &= overlays_.empty();
     pane(terminal).draw(frame, area, placement);
@@ -164,30 +175,28 @@ void Workspace::say(const std::string& message) {
   message_timer_ = loop_.after(4s, [this] { model_.message.clear(); });
 }
 
+// Keys are not held for it: the picker takes them meanwhile.
 void Workspace::list_files(std::function<void(const std::vector<std::string>&)> then) {
-  send("project files", {}, [then = std::move(then)](const std::string& json) {
-    then(protocol::from_json_text<std::vector<std::string>>(json));
-  });
+  const auto on_reply = [this, then = std::move(then)](const screen::Reply& reply) {
+    reply.ok() ? then(protocol::from_json_text<std::vector<std::string>>(reply.output)) : say(reply.done.message);
+  };
+  loop_.call(request_in(model_, "project files"), on_reply).release();
 }
 
 std::optional<std::string> Workspace::edit_outside(const std::string& text) {
-  constexpr size_t limit = protocol::max_request_size;
-  std::optional<std::string> edited;
-  Path file;
   try {
-    file = std::filesystem::temp_directory_path() / ("segue-" + random_hex(8) + ".md");
+    const Path file = std::filesystem::temp_directory_path() / ("segue-" + random_hex(8) + ".md");
     write_scratch_file(file, text);
-    if (loop_.outer().run_outside(editor_command() + " " + shell_quote(file.string()))) {
-      edited = read_file(file, limit);
-      edited->erase(edited->find_last_not_of('\n') + 1);
-    } else {
-      say("The editor failed, so the text is unchanged");
-    }
+    if (!loop_.outer().run_outside(editor_command() + " " + shell_quote(file.string())))
+      say("The editor failed. What it saved is kept");
+    std::string edited = read_file(file, protocol::max_request_size);  // A file that cannot be read stays.
+    ::unlink(file.c_str());
+    edited.erase(edited.find_last_not_of('\n') + 1);
+    return edited;
   } catch (const std::runtime_error& error) {
     say(error.what());
+    return std::nullopt;
   }
-  ::unlink(file.c_str());
-  return edited;
 }
 
 }  // namespace segue::tui

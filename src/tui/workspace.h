@@ -58,6 +58,8 @@ class Workspace : public screen::App, public Desk {
   void answer(const protocol::Done& done, const std::function<void(bool consents)>& again);
   void hold_input();
   void resume_input();
+  void drop_held_input();
+  bool takes_text() const;
   void settle();
   void dispatch(const pty::InputEvent& event);
   void press(const pty::Key& key);
@@ -78,6 +80,7 @@ class Workspace : public screen::App, public Desk {
   // Keys typed ahead of a command's answer wait for it, so that they mean what they would have meant a moment later.
   int commands_under_way_ = 0;
   bool holding_ = false;
+  bool overdue_ = false;  // They have waited so long that only text is passed on, and no key acts.
   std::deque<pty::InputEvent> held_;
   screen::Ticket patience_;
 

@@ -1,6 +1,7 @@
 // Where each key, paste and click goes.
 #include <utility>
 
+#include "pty/key_encoding.h"
 #include "tui/actions/action.h"
 #include "tui/actions/moving.h"
 #include "tui/widgets/keys.h"
@@ -9,15 +10,10 @@
 namespace segue::tui {
 namespace {
 
-bool is_wheel(const pty::Mouse& mouse) {
-  return mouse.button == pty::MouseButton::wheel_up || mouse.button == pty::MouseButton::wheel_down;
-}
+using screen::wheel_turn;
 
 /// Releases and bare modifiers, which only a terminal with the kitty keyboard protocol reports.
-bool is_silent(const pty::Key& key) {
-  constexpr char32_t first_modifier = 57441, last_modifier = 57454;
-  return key.action == pty::KeyAction::release || (key.code >= first_modifier && key.code <= last_modifier);
-}
+bool is_silent(const pty::Key& key) { return key.action == pty::KeyAction::release || pty::is_modifier(key); }
 
 Section section_of(Target::Kind kind) {
   if (kind == Target::Kind::projects) return Section::projects;
@@ -29,15 +25,21 @@ Section section_of(Target::Kind kind) {
 void Workspace::handle(const pty::InputEvent& event) {
   constexpr size_t most_held = 4096;
   if (!holding_) return dispatch(event);
+  const auto* key = std::get_if<pty::Key>(&event);
+  if (key != nullptr && !feed_ && is_any(*key, "C-c")) return loop_.quit();
+  if (key != nullptr && overdue_ && is_any(*key, "Escape C-c")) return drop_held_input();
   if (held_.size() < most_held) held_.push_back(event);
 }
 
 void Workspace::hold_input() {
   holding_ = true;
   patience_ = loop_.after(std::chrono::seconds(10), [this] {
-    holding_ = false;
-    held_.clear();
+    overdue_ = !held_.empty();
+    holding_ = overdue_;
     say("The server is slow to answer");
+    if (!overdue_) return;
+    model_.message += ". Your keys wait; Esc drops them";
+    message_timer_ = {};
   });
 }
 
@@ -45,12 +47,26 @@ void Workspace::resume_input() {
   if (!holding_ || commands_under_way_ > 0 || feed_->busy()) return;
   holding_ = false;
   patience_ = {};
-  while (!holding_ && !held_.empty()) {
+  if (overdue_) model_.message.clear();
+  while (!holding_ && !held_.empty() && loop_.running()) {
+    if (overdue_ && !takes_text()) return drop_held_input();
     const pty::InputEvent event = std::move(held_.front());
     held_.pop_front();
-    dispatch(event);
+    if (!overdue_ || !std::holds_alternative<pty::Mouse>(event)) dispatch(event);
   }
+  overdue_ = overdue_ && !held_.empty();
   loop_.redraw();
+}
+
+void Workspace::drop_held_input() {
+  held_.clear();
+  patience_ = {};
+  holding_ = overdue_ = model_.prefixed = false;
+  say("The keys that waited for the server were dropped");
+}
+
+bool Workspace::takes_text() const {
+  return overlays_.empty() ? model_.typing() && !model_.prefixed : overlays_.back()->takes_text();
 }
 
 void Workspace::dispatch(const pty::InputEvent& event) {
@@ -73,9 +89,7 @@ void Workspace::press(const pty::Key& key) {
   const bool is_prefix = is_any(key, model_.prefix());
   const bool prefixed = std::exchange(model_.prefixed, is_prefix && !model_.prefixed);
   if (model_.prefixed) return;
-  const bool browsing = model_.shows_terminals() && !model_.section && !model_.terminal_id.empty() &&
-                        pane(model_.terminal_id).in_scrollback();
-  if ((model_.typing() || browsing) && (!prefixed || is_prefix)) {
+  if (model_.typing() && (!prefixed || is_prefix)) {
     if (prefixed) loop_.redraw();
     return pane(model_.terminal_id).send(key);
   }
@@ -103,7 +117,7 @@ void Workspace::point(const pty::Mouse& mouse) {
   }
   const std::optional<Target> target = targets_.at(mouse.position);
   if (target && target->kind == Target::Kind::pane) {
-    if (pressed && !is_wheel(mouse)) {
+    if (pressed && wheel_turn(mouse) == 0) {
       if (model_.terminal_id != target->name || model_.section) loop_.redraw();
       dragging_ = model_.terminal_id = target->name;
       model_.section.reset();
@@ -111,7 +125,7 @@ void Workspace::point(const pty::Mouse& mouse) {
     return pane(target->name).send(mouse);
   }
   if (!pressed) return;
-  if (is_wheel(mouse)) wheel(target.value_or(Target{}), mouse.button == pty::MouseButton::wheel_up ? -1 : 1);
+  if (const int turn = wheel_turn(mouse)) wheel(target.value_or(Target{}), turn);
   if (target && mouse.button == pty::MouseButton::left) click(*target);
   settle();
 }
@@ -154,6 +168,7 @@ void Workspace::click(const Target& target) {
     case row:
       if (std::exchange(model_.row, target.index) == target.index) act(enter);
       return;
+    case view: return model_.show(static_cast<View>(target.index));
     case shelf: return model_.show(static_cast<Shelf>(target.index));
     case projects:
     case terminals:

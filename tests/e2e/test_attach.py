@@ -173,12 +173,22 @@ def test_a_program_learns_the_outer_terminals_background(puppet, bare):
 WHEEL_UP = "\x1b[<64;5;3M"
 
 
-@pytest.mark.parametrize("asked, heard", [("\x1b[?1000h\x1b[?1006h", WHEEL_UP), ("\x1b[?1049h", "\x1b[A" * 3)])
-def test_the_wheel_goes_to_a_program_that_tracks_the_mouse_or_fills_the_screen(puppet, attach, asked, heard):
+@pytest.mark.parametrize("asked, heard", [
+    ("\x1b[?1000h\x1b[?1006h", WHEEL_UP),
+    ("\x1b[?1049h\x1b[?1007h", "\x1b[A" * 3),
+])
+def test_the_wheel_goes_to_a_program_that_asks_for_it(puppet, attach, asked, heard):
     outer = attach()
     show(puppet, outer, asked)
     outer.type(WHEEL_UP)
     puppet.expect(heard)
+
+
+def test_the_wheel_is_no_arrow_key_to_a_full_screen_program_that_did_not_ask(puppet, attach):
+    outer = attach()
+    show(puppet, outer, "\x1b[?1049h\x1b[?1007l")
+    outer.type(WHEEL_UP + "x")
+    puppet.expect("x")
 
 
 def test_otherwise_the_wheel_scrolls_back_until_a_key_is_typed(puppet, attach):

@@ -1,19 +1,8 @@
 """The workspace, by keys alone."""
 
-import pytest
-
 from support.instance import Flow
 from support.waiting import wait_for
-from support.workspace import PREFIX, Workspace
-
-AGENT = "scripted-hooks"
-
-
-@pytest.fixture
-def workspace(segue, scripted, tmux):
-    """workspace(*ARGS) opens `segue ARGS` at 80x24."""
-    segue.run("config", "set", "agent", AGENT, "--user")
-    return lambda *args, size=(80, 24), **options: Workspace(tmux("segue", *args, size=size, **options))
+from support.workspace import AGENT, PREFIX
 
 
 def only_flow(segue):
@@ -60,7 +49,7 @@ def test_a_second_agent_reads_the_file_that_the_first_wrote(segue, scripted, wor
 
 
 def test_returns_a_stage_with_a_note_and_then_approves_it(segue, scripted, workspace):
-    w = workspace()
+    w = workspace(size=(80, 30))
     w.add_stage("Edit [run: echo changed >> README.md] [reply: I edited it.]", check="echo all green", approval="yes")
     w.add_stage("touch shipped", agent="shell")
     w.sees(r"↓ waits for your approval")
@@ -242,10 +231,10 @@ def test_projects_are_added_renamed_switched_and_removed(segue, workspace):
     w = workspace()
     w.keys("Tab", "a")
     w.enter("other")
-    w.sees(r"(?s)^ other ▾.*1 other.*2 project")
+    w.sees(r"(?s)^ other ▾.*1 project.*2 other")
     w.keys("Tab", "e", "C-u")
     w.enter("Shop")
-    w.keys("2")
+    w.keys("1")
     w.sees(r"^ project ▾")
     w.keys("P")
     w.enter("shp")
@@ -259,8 +248,12 @@ def test_projects_are_added_renamed_switched_and_removed(segue, workspace):
 def test_a_role_and_a_rule_reach_the_agent(segue, scripted, workspace):
     w = workspace()
     w.command("Add a rule")
-    w.enter("Never edit vendor/")
-    w.sees(r"1 rule ")
+    w.enter("Never edit")
+    w.command("Go to rules")
+    w.keys("e")
+    w.enter(" vendor/")
+    w.sees(r"(?s)1 rule .*1\. Never edit vendor/")
+    w.keys("f")
     w.command("Make a role")
     w.type("poet")
     w.keys("Tab", "Tab")
@@ -343,7 +336,7 @@ def test_a_card_names_the_stage_that_it_waits_for_in_another_project(segue, work
     w = workspace()
     w.keys("a")
     w.type("Use the new call")
-    w.keys(*["BTab"] * 6)
+    w.keys(*["Tab"] * 12)
     w.enter("api:release:ship")
     w.keys("Enter", "r")
     w.sees(r"waits for stage ship of release in api")
@@ -354,3 +347,16 @@ def test_a_card_names_the_stage_that_it_waits_for_in_another_project(segue, work
 def test_run_on_a_terminal_opens_the_flow(segue, workspace):
     w = workspace("run", segue.flow_file({"run": "true"}, name="From a file"))
     w.sees(r"From a file ▾ .*1 of 1 done")
+
+
+def test_a_fan_out_is_shown_replayed_and_given_a_budget(segue, workspace):
+    flow = segue.start({"id": "lint", "run": "echo $SEGUE_ITEM >> ran", "for_each": ["cart", "shop"]},
+                       {"id": "sum", "run": "true"})
+    w = workspace("open", flow, size=(100, 40))
+    w.sees(r"(?s)4 of 4 done.*for cart.*for shop.*a terminal for each item")
+    w.keys("Home", "Y", "Enter")
+    w.sees(r"(?s)attempt 2.*stale")
+    wait_for(lambda: sorted((segue.project / "ran").read_text().split()) == ["cart", "cart", "shop"], "the replay")
+    w.keys("$")
+    w.enter("5000")
+    w.sees(r"\$ budget .*0% of 5,?000 tokens")

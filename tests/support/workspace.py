@@ -5,6 +5,7 @@ import re
 from support.tmux import Tmux
 from support.waiting import wait_for
 
+AGENT = "scripted-hooks"
 PREFIX = "C-Space"
 STAGE_FIELDS = ("agent", "role", "starts", "terminal", "check", "approval", "name")
 

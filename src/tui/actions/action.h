@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "protocol/request.h"
 #include "pty/input.h"
 #include "tui/model.h"
 
@@ -72,6 +73,11 @@ std::vector<Action> general_actions();
 std::vector<Action> moving_actions();
 
 // Those that several parts share.
+inline bool has_flow(At at) { return !at.model.flow.id.empty(); }
+inline bool has_started(At at) { return has_flow(at) && at.model.flow.state != State::planned; }
+inline bool is_over(At at) { return has_flow(at) && has_ended(at.model.flow.state); }
+protocol::Args this_flow(Workspace& workspace);
+void archive_flow(Workspace& workspace, const std::string& flow);
 void add_stage_with_role(Workspace& workspace, const std::string& role);
 void pick_routine(Workspace& workspace);
 void pick_terminal(Workspace& workspace);

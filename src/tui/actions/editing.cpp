@@ -56,9 +56,12 @@ void add_stage(Workspace& w, std::string title, const Keys& preset) {
       review(w, form, "stage add", args);
     };
     if (!w.model().flow_id.empty()) return add_to(w.model().flow_id);
-    const auto created = [&w, add_to](const std::string& json) {
-      w.model().show_flow(from_json_text<protocol::FlowView>(json).id);
-      add_to(w.model().flow_id);
+    // The review needs a flow to plan the stage in.
+    const auto created = [&w, form, add_to](const std::string& json) {
+      const std::string flow = from_json_text<protocol::FlowView>(json).id;
+      form->on_cancel = [&w, flow] { archive_flow(w, flow); };
+      w.model().show_flow(flow);
+      add_to(flow);
     };
     w.send("flow new", {{"name", summary_line(form->value("instruction"), 40)}}, created, form);
   });
@@ -107,7 +110,12 @@ void remove_stage(Workspace& w) {
                       [&w, subject] { w.send("stage remove", {{"flow", subject.flow}, {"stage", subject.stage}}); }));
 }
 
-bool is_editable(At at) { return at.subject.state == State::planned && at.subject.flow == at.model.flow.id; }
+/// A branch, or work that was handed on, is not the person's to edit.
+bool is_editable(At at) {
+  if (at.subject.state != State::planned || at.subject.flow != at.model.flow.id) return false;
+  const auto found = std::ranges::find(at.model.flow.stages, at.subject.stage, &protocol::StageView::id);
+  return found != at.model.flow.stages.end() && found->parent.empty();
+}
 
 }  // namespace
 

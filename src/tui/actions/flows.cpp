@@ -19,8 +19,6 @@ using protocol::Args;
 using protocol::FlowSummary;
 using protocol::from_json_text;
 
-Args this_flow(Workspace& w) { return {{"flow", w.model().flow.id}}; }
-
 void run(Workspace& w) {
   w.model().following = true;
   w.send(w.model().flow.state == State::planned ? "flow start" : "resume", this_flow(w));
@@ -38,13 +36,9 @@ void archive(Workspace& w) {
     args.add("undo");
     return w.send("flow archive", args);
   }
-  const auto leave = [&w](const std::string&) {
-    w.model().flows.clear();
-    w.model().show_flow("");
-  };
   w.open(confirmation("Archive this flow?",
                       "Its terminals are closed. Its history stays, at the end of the list of flows.", "archive",
-                      [&w, args, leave] { w.send("flow archive", args, leave); }));
+                      [&w, args] { archive_flow(w, args.get("flow")); }));
 }
 
 void new_flow(Workspace& w) {
@@ -71,7 +65,9 @@ void new_flow(Workspace& w) {
 void pick_flow(Workspace& w) {
   w.send("status", {{"all", ""}}, [&w](const std::string& json) {
     auto flows = from_json_text<std::vector<FlowSummary>>(json);
-    std::erase_if(flows, [&](const FlowSummary& flow) { return flow.project != w.model().project; });
+    std::erase_if(flows, [&](const FlowSummary& flow) {
+      return flow.project != w.model().project || (flow.archived && flow.stages_total == 0);
+    });
     std::ranges::stable_sort(flows, std::greater(),
                              [](const FlowSummary& flow) { return std::pair(!flow.archived, flow.updated); });
     Picker::Options options{.title = "Flows"};
@@ -170,13 +166,19 @@ void show_diff(Workspace& w) {
   });
 }
 
-bool has_flow(At at) { return !at.model.flow.id.empty(); }
 bool has_stages(At at) { return !at.model.flow.stages.empty(); }
-bool has_started(At at) { return has_flow(at) && at.model.flow.state != State::planned; }
-bool is_over(At at) { return has_flow(at) && has_ended(at.model.flow.state); }
 bool is_live(At at) { return has_started(at) && !is_over(at); }
 
 }  // namespace
+
+Args this_flow(Workspace& workspace) { return {{"flow", workspace.model().flow.id}}; }
+
+void archive_flow(Workspace& workspace, const std::string& flow) {
+  workspace.send("flow archive", {{"flow", flow}}, [&model = workspace.model()](const std::string&) {
+    model.flows.clear();
+    model.show_flow("");
+  });
+}
 
 std::vector<Action> flow_actions() {
   return {

@@ -81,9 +81,9 @@ void move_selection(Model& model, const Geometry& geometry, int down, int right)
 std::vector<Action> moving_actions() {
   std::vector<Action> moves{
       {"Enter", "open", "", open_stage, [](At at) { return at.model.section == Section::stages; }, always},
-      {"Esc", "back", "", [](Workspace& w) { w.model().section.reset(); },
+      {"Escape", "back", "", [](Workspace& w) { w.model().section.reset(); },
        [](At at) { return at.model.section.has_value(); }, always},
-      {"Esc v", "back", "", [](Workspace& w) { w.model().reading = false; }, [](At at) { return at.model.reading; },
+      {"Escape v", "back", "", [](Workspace& w) { w.model().reading = false; }, [](At at) { return at.model.reading; },
        always},
       {"Up k", "", "Up", move<-1, 0>},
       {"Down j", "", "Down", move<1, 0>},

@@ -1,4 +1,6 @@
 // Adding, renaming, removing and switching projects.
+#include <algorithm>
+
 #include "base/text.h"
 #include "tui/actions/action.h"
 #include "tui/actions/fields.h"
@@ -50,7 +52,10 @@ void remove_project(Workspace& w) {
 }  // namespace
 
 void pick_project(Workspace& workspace) {
-  const std::vector<protocol::ProjectView> projects = workspace.model().projects;
+  std::vector<protocol::ProjectView> projects = workspace.model().projects;
+  std::ranges::stable_sort(projects, std::greater(), [&](const protocol::ProjectView& project) {
+    return std::pair(project.folder == workspace.model().project, project.used);
+  });
   Picker::Options options{.title = "Projects", .selected = projects.size() > 1 ? 1U : 0U};
   for (const protocol::ProjectView& project : projects)
     options.items.push_back({project.name, std::string(tail(project.folder, 36))});

@@ -22,7 +22,7 @@ Field starts_field(const Model& model, const std::string& id, protocol::Keys& ke
               .options = {{"", first ? "with the flow" : "after the stage before it"}, {"[]", "at once, on its own"}},
               .value = keys["alongside"].empty() ? keys["after"] : std::string(alongside) + keys["alongside"]};
   for (const protocol::StageView& stage : std::views::reverse(model.flow.stages)) {
-    if (stage.id == id) continue;
+    if (stage.id == id || !stage.parent.empty()) continue;
     field.options.push_back({std::string(alongside) + stage.id, std::string(alongside) + stage.id});
     field.options.push_back({stage.id, "after " + stage.id});
   }
@@ -35,7 +35,16 @@ void offer_terminals(Field& field, const Model& model, const std::string& id) {
   field.options = {{"", "the same if it can be, else its own"}, {"new", "its own"}};
   for (const protocol::StageView& stage : model.flow.stages) {
     if (stage.id == id) break;
-    field.options.insert(field.options.begin() + 2, {stage.id, "the same as " + stage.id});
+    if (stage.parent.empty()) field.options.insert(field.options.begin() + 2, {stage.id, "the same as " + stage.id});
+  }
+}
+
+void offer_earlier_stages(Field& field, const Model& model, const std::string& id) {
+  field.kind = Field::Kind::choice;
+  field.options = {{"", "none"}};
+  for (const protocol::StageView& stage : model.flow.stages) {
+    if (stage.id == id) break;
+    if (stage.parent.empty() && stage.agent != flow::shell_agent) field.options.push_back({stage.id, stage.id});
   }
 }
 
@@ -54,6 +63,8 @@ std::vector<Field> stage_fields(const Model& model, const std::string& id, proto
 
   all["starts"] = starts_field(model, id, keys);
   offer_terminals(all["terminal"], model, id);
+  offer_earlier_stages(all["returns_to"], model, id);
+  all["worktree"].options = {{"", "only for an agent's branches that can write"}, {"true", "yes"}, {"false", "no"}};
   all["instruction"].required = true;
   all["instruction"].help =
       "What the agent is to do; or commands, if the agent is the shell. {{stages.NAME.output}} is an earlier "

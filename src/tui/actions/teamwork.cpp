@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "base/home.h"
+#include "base/text.h"
 #include "tui/actions/action.h"
 #include "tui/actions/fields.h"
 #include "tui/views/detail.h"
@@ -14,8 +16,6 @@ namespace {
 
 using protocol::Args;
 using protocol::StageView;
-
-Args this_flow(Workspace& w) { return {{"flow", w.model().flow.id}}; }
 
 void replay_stage(Workspace& w) {
   const Subject subject = w.model().subject();
@@ -30,6 +30,7 @@ void replay_stage(Workspace& w) {
     for (const auto& [key, value] : form->values()) {
       if (!value.empty()) args.add(key, value);
     }
+    w.model().following = true;
     w.send("replay", args, closing(form), form);
   });
 }
@@ -74,7 +75,11 @@ void set_budget(Workspace& w) {
 void show(Workspace& w, const std::string& title, const std::string& command, const Args& args) {
   w.read_text(command, args, [&w, title, command](const std::string& text) {
     Document document;
-    command == "review" ? add_diff(document, text) : void(document.text(text));
+    if (command == "review") {
+      add_diff(document, text);
+    } else {
+      document.text(text);
+    }
     w.open(std::make_shared<Dialog>(title, document));
   });
 }
@@ -82,6 +87,13 @@ void show(Workspace& w, const std::string& title, const std::string& command, co
 /// Asks first, and then shows what the command prints.
 void confirm(Workspace& w, const std::string& question, const std::string& text, const std::string& command) {
   w.open(confirmation(question, text, command, [&w, command, args = this_flow(w)] { show(w, "Done", command, args); }));
+}
+
+/// The server does not vouch for its own journal, so this runs as it would from a shell.
+void verify(Workspace& w) {
+  w.loop().outer().run_outside(fmt::format("{} audit verify {}; printf '\\nPress Enter to go back. '; read -r _",
+                                           shell_quote(program_path("segue").string()),
+                                           shell_quote(w.model().flow.id)));
 }
 
 void finish(Workspace& w) {
@@ -102,9 +114,11 @@ bool has_run(At at) {
   const auto state = at.subject.state;
   return !at.subject.stage.empty() && state && (has_ended(*state) || at.subject.need == Need::approval);
 }
-bool has_started(At at) { return !at.model.flow.id.empty() && at.model.flow.state != State::planned; }
-bool is_over(At at) { return has_started(at) && has_ended(at.model.flow.state); }
 bool has_worktree(At at) { return is_over(at) && !at.model.flow.worktree.empty(); }
+bool is_stale(At at) {
+  const StageView* stage = at.model.stage();
+  return stage != nullptr && stage->id == at.subject.stage && stage->stale;
+}
 bool has_stale(At at) { return std::ranges::any_of(at.model.flow.stages, &StageView::stale); }
 bool has_failed(At at) { return std::ranges::count(at.model.flow.stages, State::failed, &StageView::state) > 0; }
 bool lacks_budget(At at) { return at.subject.need == Need::budget || at.model.flow.need == Need::budget; }
@@ -113,7 +127,7 @@ bool lacks_budget(At at) { return at.subject.need == Need::budget || at.model.fl
 
 std::vector<Action> replay_actions() {
   return {
-      {"Y", "replay", "Replay the stage", replay_stage, has_run},
+      {"Y", "replay", "Replay the stage", replay_stage, has_run, is_stale},
       {"D", "", "Diff of what the stage changed", show_stage_diff, has_run},
       {"$", "budget", "Budget: see it, or change its caps", set_budget, [](At at) { return !at.subject.flow.empty(); },
        lacks_budget},
@@ -129,8 +143,7 @@ std::vector<Action> record_actions() {
       {"I", "finish", "Finish: merge the flow's worktree and clean up", finish, is_over, has_worktree},
       {"", "", "Report, with usage and the critical path",
        [](Workspace& w) { show(w, "Report", "report", this_flow(w)); }, has_started},
-      {"", "", "Verify the audit trail", [](Workspace& w) { show(w, "Audit", "audit verify", this_flow(w)); },
-       has_started},
+      {"", "", "Verify the audit trail", verify, has_started},
       {"", "", "Export the run as files", export_run, is_over},
       {"", "", "Forget the flow's texts", forget, is_over},
       {"", "", "Suggest a model for each role", [](Workspace& w) { show(w, "Models", "suggest", {}); }},

@@ -13,7 +13,11 @@ namespace {
 
 void close_terminal(Workspace& w) {
   const protocol::TerminalView& terminal = *w.model().find_terminal(w.model().subject().terminal);
-  const auto close = [&w, id = terminal.id] { w.send("term close", {{"id", id}}); };
+  const auto move_on = [&model = w.model(), id = terminal.id](const std::string&) {
+    std::erase_if(model.all_terminals, [&](const protocol::TerminalView& each) { return each.id == id; });
+    if (model.terminal_id == id) model.terminal_id.clear();
+  };
+  const auto close = [&w, id = terminal.id, move_on] { w.send("term close", {{"id", id}}, move_on); };
   if (terminal.state == "exited") return close();
   w.open(confirmation("Close " + program_of(terminal) + "?", "All that runs in this terminal is ended.", "close it",
                       close));
@@ -36,8 +40,9 @@ void cycle(Workspace& w, size_t forward) {
       all[(index_of(all, w.model().terminal_id, &protocol::TerminalView::id) + forward) % all.size()]->id;
 }
 
-bool is_shown(At at) { return at.model.shows_terminals() && !at.model.section && !at.subject.terminal.empty(); }
-bool has_others(At at) { return is_shown(at) && at.model.shown_terminals().size() > 1; }
+bool is_typing(At at) { return at.model.typing(); }
+bool is_shown(At at) { return is_typing(at) && !at.subject.terminal.empty(); }
+bool has_others(At at) { return is_typing(at) && at.model.shown_terminals().size() > (is_shown(at) ? 1U : 0U); }
 
 }  // namespace
 
@@ -73,7 +78,11 @@ std::vector<Action> terminal_actions() {
       {"NPage", "", "Next page of terminals", [](Workspace& w) { turn_page(w, 1); }, has_others},
       {"PPage", "", "Previous page of terminals", [](Workspace& w) { turn_page(w, -1); }, has_others},
       {"[", "scroll", "Scroll back, select and copy", browse, is_shown, always},
-      {"d", "", "", [](Workspace& w) { w.loop().quit(); }},  // as in `segue attach`
+      {.keys = "d",
+       .title = "Detach, as in `segue attach`",
+       .run = [](Workspace& w) { w.loop().quit(); },
+       .can_run = is_typing,
+       .in_palette = false},
       {"/", "", "Search the scrollback", search, is_shown},
       {"x", "close", "Close the terminal", close_terminal,
        [](At at) { return at.model.find_terminal(at.subject.terminal) != nullptr; }, always},

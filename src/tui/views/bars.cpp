@@ -33,14 +33,14 @@ void draw_bar(const Model& model, Canvas canvas) {
 
   // The tabs lose their keys, and the project its full name, as the bar narrows.
   const bool with_keys = canvas.columns() >= 56;
-  std::vector<std::pair<Line, std::string_view>> tabs;
+  std::vector<std::pair<Line, View>> tabs;
   int tab_columns = 0;
   for (const Action& action : actions()) {
     if (!action.shows) continue;
     const bool current = action.shows == model.view;
     tabs.emplace_back(Line{{with_keys ? fmt::format(" {}", action.key()) : "", current ? Tone::selected : Tone::key},
                            {fmt::format(" {} ", action.hint), current ? Tone::selected : Tone::plain}},
-                      action.key());
+                      *action.shows);
     tab_columns += width_of(tabs.back().first);
   }
   const Line project{{" " + model.project_name(model.project), Tone::strong}, {" ▾", Tone::muted}};
@@ -48,9 +48,10 @@ void draw_bar(const Model& model, Canvas canvas) {
       std::min(std::max(width_of(project), margin - 1), std::max(canvas.columns() - tab_columns - 2, 9));
   draw_button(canvas.cut_left(project_columns), project, Target::key("P"));
   canvas.cut_left(1);
-  for (const auto& [line, key] : tabs) {
+  for (const auto& [line, view] : tabs) {
     if (width_of(line) > canvas.columns()) break;
-    draw_button(canvas.cut_left(width_of(line)), line, Target::key(key));
+    draw_button(canvas.cut_left(width_of(line)), line,
+                {.kind = Target::Kind::view, .index = static_cast<size_t>(view)});
   }
 }
 

@@ -107,7 +107,8 @@ void draw_card(const Scene& scene, const Canvas& canvas, size_t index) {
                             .tone = border,
                             .focused = selected})
                       .inset(0, margin - 1);
-  inside.cut_top(1).put({}, {{stage.agent == flow::shell_agent ? "$ " : "", Tone::muted}, {stage.summary}});
+  const char* lead = stage.item && !stage.summary.empty() ? "for " : stage.agent == flow::shell_agent ? "$ " : "";
+  inside.cut_top(1).put({}, {{lead, Tone::muted}, {stage.summary}});
   inside.cut_top(1).put({}, {{worker_of(stage), Tone::accent}, {" · " + seat_of(stage), Tone::muted}});
   draw_fact(inside.cut_top(fact_rows(stage.starts, canvas.columns())), "Starts", stage.starts);
   draw_fact(inside.cut_top(fact_rows(stage.done_when, canvas.columns())), "Done when", stage.done_when);

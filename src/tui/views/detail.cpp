@@ -24,6 +24,12 @@ std::string squeezed(std::string_view screen) {
   return join(std::span(rows).last(std::min(rows.size(), most_rows)), "\n");
 }
 
+void add_changes(Document& document, const Model& model) {
+  if (model.diff) return add_diff(document, *model.diff);
+  const std::string failure = model.failure("diff");
+  failure.empty() ? document.text("Reading…", Tone::muted) : document.text(failure, Tone::attention);
+}
+
 Document stage_document(const Model& model, const protocol::StageDetail& stage) {
   const Mark mark = mark_of(stage);
   Document document;
@@ -33,8 +39,8 @@ Document stage_document(const Model& model, const protocol::StageDetail& stage) 
   document.section(stage.agent == flow::shell_agent ? "Output" : "Reply", stage.output);
   document.section("The check's output", stage.check_output);
   document.section("Proposes", join(stage.proposals, "\n\n")).section("Files", protocol::describe_files(stage));
+  if (stage.need == Need::approval) add_changes(document.heading("Changes"), model);
   document.section("Evidence files", join(stage.attached, "\n")).section("Spent", describe(stage.spending));
-  if (stage.need == Need::approval) add_diff(document.heading("Changes"), model.diff);
   add_work(document, stage);
   add_plan(document.heading("Plan"), stage);
   if (!model.stage_log.empty()) add_history(document.heading("History"), model.stage_log, false);

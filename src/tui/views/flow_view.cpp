@@ -64,8 +64,10 @@ Line connector(const FlowView& flow, const StageView& stage) {
   const bool gated = std::ranges::any_of(flow.stages, [&](const StageView& earlier) {
     return earlier.approval && std::ranges::count(stage.after, earlier.id) > 0;
   });
-  if (!gated) return {{"↓ continues automatically", Tone::muted}};
-  return {{"↓ waits for your approval", stage.state == State::planned ? Tone::attention : Tone::muted}};
+  Line line{{gated ? "↓ waits for your approval" : "↓ continues automatically",
+             gated && stage.state == State::planned ? Tone::attention : Tone::muted}};
+  if (!stage.returns_to.empty()) line.push_back({"  ↺ can return to " + stage.returns_to, Tone::muted});
+  return line;
 }
 
 /// Each row of cards lies under the row of its connectors, but for rows of the first wave, which wait for nothing.

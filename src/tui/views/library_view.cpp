@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "flow/keys.h"
+#include "tui/views/detail.h"
 #include "tui/views/list_view.h"
 #include "tui/views/marks.h"
 
@@ -55,6 +56,11 @@ void describe(Document& document, const protocol::RoleView& role) {
   if (role.keys.contains("prompt")) document.section("What the agent is told", role.keys.at("prompt"));
 }
 
+std::string shelf_failure(const Model& model) {
+  constexpr std::array commands{"routine list", "role list", "rule list", "config list"};
+  return model.failure(commands.at(static_cast<size_t>(model.shelf)));
+}
+
 }  // namespace
 
 const std::pair<const std::string, std::string>& selected_setting(const Model& model) {
@@ -63,6 +69,7 @@ const std::pair<const std::string, std::string>& selected_setting(const Model& m
 
 Document shelf_document(const Model& model) {
   Document document;
+  if (!shelf_failure(model).empty()) return document.text(shelf_failure(model), Tone::bad);
   if (model.row >= model.shelf_size()) return document;
   switch (model.shelf) {
     case Shelf::routines: describe(document, model.routines[model.row], model.routine_text.toml); break;
@@ -92,6 +99,7 @@ void draw_library_view(const Scene& scene, Canvas canvas) {
     place.put({}, tab);
     place.target({.kind = Target::Kind::shelf, .index = i});
   }
+  if (!shelf_failure(model).empty()) return draw_detail(scene, canvas);
   if (model.shelf == Shelf::rules && model.rules.empty()) {
     return draw_empty(model, canvas, "No rules yet",
                       "A rule is a sentence that every agent in this project is given, such as \"Never edit the "

@@ -73,6 +73,7 @@ void draw_sidebar(const Model& model, Canvas canvas) {
 
   const auto stage_row = [&](size_t i) {
     const protocol::StageView& stage = model.flow.stages[i];
+    if (stage.item && !stage.summary.empty()) return Row{{{"  "}, mark_of(stage).alone(), {" " + stage.summary}}};
     return Row{{mark_of(stage).alone(), {" " + stage.id}, {" " + stage.agent, Tone::muted}}};
   };
   draw_list(model, canvas, {Section::stages, Target::Kind::stages, "Stages", {}, stage_row});

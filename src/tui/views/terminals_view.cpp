@@ -60,6 +60,12 @@ void draw_terminals_view(const Scene& scene, const Canvas& canvas) {
   const Model& model = scene.model;
   const bool grid = model.view == View::grid;
   const auto terminals = model.shown_terminals();
+  const bool was_closed = !model.terminal_id.empty() && model.find_terminal(model.terminal_id) == nullptr;
+  if (was_closed && (!grid || terminals.empty())) {
+    return draw_empty(model, canvas, "This terminal was closed",
+                      fmt::format("What you type goes nowhere. Press {}, and then one of these.", model.prefix()),
+                      {"n", "t", "f"});
+  }
   if (terminals.empty()) {
     return draw_empty(model, canvas, "No terminals are open",
                       "Open an agent or a shell here, with no flow at all. A flow's terminals come here too.",

@@ -22,6 +22,7 @@ struct Target {
     pane,      // the screen of terminal `name`
     terminal,  // its border
     row,       // of the view's list, or of the top overlay
+    view,      // a tab of the bar
     shelf,     // a tab of the library
     projects,  // a row of the sidebar, as are the next two
     terminals,

@@ -32,7 +32,7 @@ void Dialog::press(const pty::Key& key) {
     close();
     return answer.run();
   }
-  if (is_any(key, "Esc q n C-c") || (answers_.empty() && is_any(key, "Enter"))) close();
+  if (is_any(key, "Escape q n C-c") || (answers_.empty() && is_any(key, "Enter"))) close();
   if (is_any(key, "Down j")) scroll(1);
   if (is_any(key, "Up k")) scroll(-1);
   if (is_any(key, "NPage Space")) body_.scroll_pages(1);

@@ -24,6 +24,7 @@ class Dialog : public Overlay {
   std::vector<Hint> hints() const override;
   void press(const pty::Key& key) override;
   void scroll(int rows) override { body_.scroll(rows); }
+  bool takes_text() const override { return false; }
 
  private:
   std::string title_;

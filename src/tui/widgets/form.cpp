@@ -67,13 +67,16 @@ void Form::submit() {
 }
 
 void Form::leave() {
-  if (values() == first_values()) return close();
-  desk_.open(confirmation("Discard your changes?", "What you typed in this form will be lost.", "discard",
-                          [self = shared_from_this()] { self->close(); }));
+  const auto cancel = [self = std::static_pointer_cast<Form>(shared_from_this())] {
+    self->close();
+    if (self->on_cancel) self->on_cancel();
+  };
+  if (values() == first_values()) return cancel();
+  desk_.open(confirmation("Discard your changes?", "What you typed in this form will be lost.", "discard", cancel));
 }
 
 void Form::press(const pty::Key& key) {
-  if (is_any(key, "Esc C-c")) return leave();
+  if (is_any(key, "Escape C-c")) return leave();
   if (busy_) return;
   error_.clear();
   if (is_any(key, "Enter")) return submit();
@@ -92,8 +95,7 @@ bool Form::press_choice(const pty::Key& key) {
   }
   const std::string typed = screen::typed_text(key);
   if (typed.empty()) return false;
-  const std::shared_ptr<Overlay> picker = pick_option();
-  if (typed != " ") picker->paste(typed);
+  pick_option(typed == " " ? "" : typed);
   return true;
 }
 
@@ -111,7 +113,7 @@ bool Form::press_text(const pty::Key& key) {
 }
 
 // A picker lies over its form, so the form and its entries outlive the picker's callbacks.
-std::shared_ptr<Overlay> Form::pick_option() {
+void Form::pick_option(std::string_view typed) {
   Entry& entry = entries_[focus_];
   Picker::Options options{.title = entry.field.label, .selected = entry.chosen()};
   for (const Field::Option& option : entry.field.options) options.items.push_back({option.label});
@@ -119,9 +121,10 @@ std::shared_ptr<Overlay> Form::pick_option() {
   if (entry.field.kind == Field::Kind::open_choice) {
     options.on_other = [&entry](const std::string& text) { entry.set(text); };
   }
+  if (typed.empty() && entry.has_own_text()) options.query = entry.editor.text();
   const auto picker = std::make_shared<Picker>(std::move(options));
+  if (!typed.empty()) picker->paste(typed);
   desk_.open(picker);
-  return picker;
 }
 
 void Form::pick_file() {
@@ -143,7 +146,7 @@ void Form::pick_file() {
 
 void Form::paste(std::string_view text) {
   if (busy_) return;
-  if (entries_[focus_].is_choice()) return pick_option()->paste(text);
+  if (entries_[focus_].is_choice()) return pick_option(text);
   entries_[focus_].editor.insert(text);
 }
 
@@ -157,7 +160,8 @@ std::vector<Hint> Form::hints() const {
   const Entry& entry = entries_[focus_];
   std::vector<Hint> hints{{"Enter", verb_}, {"Esc", "cancel"}};
   if (entries_.size() > 1) hints.push_back({"Tab", "next"});
-  if (entry.is_choice()) hints.insert(hints.end(), {{"←→", "change"}, {"Space", "choose"}});
+  if (entry.is_choice())
+    hints.insert(hints.end(), {{"←→", "change"}, {"Space", entry.has_own_text() ? "edit" : "choose"}});
   if (entry.field.kind == Field::Kind::paragraph) {
     hints.insert(hints.end(), {{"C-j", "new line"}, {"#", "file"}, {"C-o", "$EDITOR"}});
   }

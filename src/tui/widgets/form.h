@@ -49,6 +49,8 @@ class Form : public Overlay {
   /// While its command is under way, a form takes no keys, so it cannot be sent twice.
   void set_busy(bool busy) { busy_ = busy; }
   void fail(std::string message);
+  /// Runs if the person gives the form up.
+  std::function<void()> on_cancel;
 
   void draw(const Canvas& screen) const override;
   std::vector<Hint> hints() const override;
@@ -64,6 +66,7 @@ class Form : public Overlay {
 
     bool is_choice() const { return field.kind == Field::Kind::choice || field.kind == Field::Kind::open_choice; }
     size_t chosen() const;  // past the options if it is none of them
+    bool has_own_text() const { return field.kind == Field::Kind::open_choice && chosen() == field.options.size(); }
     void set(std::string_view value) { editor = Editor(value, field.kind == Field::Kind::paragraph); }
     int height(int columns) const;
   };
@@ -72,7 +75,7 @@ class Form : public Overlay {
   void leave();
   bool press_choice(const pty::Key& key);
   bool press_text(const pty::Key& key);
-  std::shared_ptr<Overlay> pick_option();
+  void pick_option(std::string_view typed = "");
   void pick_file();
   void draw_entry(Canvas canvas, size_t index) const;
 

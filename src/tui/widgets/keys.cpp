@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "screen/decoder.h"
+#include "flow/settings.h"
 
 namespace segue::tui {
 namespace {
@@ -29,9 +29,9 @@ std::string_view in_full(std::string_view name) {
 
 }  // namespace
 
-bool is_any(const pty::Key& key, std::string_view names) {
-  return std::ranges::any_of(
-      split(names, ' '), [&](std::string_view name) { return !name.empty() && screen::is_key(key, in_full(name)); });
+std::string prefix_in(const std::map<std::string, std::string>& settings) {
+  const auto found = settings.find("prefix");
+  return found != settings.end() && pty::parse_key(found->second) ? found->second : flow::Settings{}.prefix;
 }
 
 std::optional<pty::Key> key_named(std::string_view name) { return pty::parse_key(in_full(name)); }

@@ -1,16 +1,19 @@
 // Keys by their tmux names.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "pty/input.h"
+#include "screen/decoder.h"
 
 namespace segue::tui {
 
-/// Whether `key` is one of `names`, which are set apart by spaces: "Down j". "Esc" stands for "Escape".
-bool is_any(const pty::Key& key, std::string_view names);
+using screen::is_any;
+
+/// The prefix that these settings give, or else the default: a mistake in them must not trap a person in a terminal.
+std::string prefix_in(const std::map<std::string, std::string>& settings);
 
 /// The key that a hint names, if it names one.
 std::optional<pty::Key> key_named(std::string_view name);

@@ -24,6 +24,8 @@ class Overlay : public std::enable_shared_from_this<Overlay> {
   virtual void paste(std::string_view /*text*/) {}
   virtual void click(size_t /*row*/) {}
   virtual void scroll(int rows) = 0;
+  /// False if each key is an answer.
+  virtual bool takes_text() const { return true; }
 
   void close() { closed_ = true; }
   bool closed() const { return closed_; }
@@ -39,7 +41,7 @@ class Desk {
 
   virtual void open(std::shared_ptr<Overlay> overlay) = 0;
   virtual void list_files(std::function<void(const std::vector<std::string>&)> then) = 0;
-  /// The text as the person's editor left it, or none if the editor failed.
+  /// The text as the person's editor left it, or none if it cannot be read.
   virtual std::optional<std::string> edit_outside(const std::string& text) = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "tui/widgets/fuzzy.h"
 #include "tui/widgets/keys.h"
 
@@ -13,9 +14,15 @@ namespace {
 
 constexpr int most_rows = 14;
 
+/// As in "issue #12", with any punctuation that follows it.
+bool is_number(std::string_view text) {
+  const std::string_view digits = text.substr(0, text.find_last_not_of(".,:;!?)") + 1);
+  return !digits.empty() && digits.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 }  // namespace
 
-Picker::Picker(Options options) : options_(std::move(options)) {
+Picker::Picker(Options options) : options_(std::move(options)), query_(options_.query) {
   filter();
   selected_ = moved(options_.selected, 0, count());
 }
@@ -26,15 +33,19 @@ void Picker::set_items(std::vector<Item> items) {
 }
 
 void Picker::filter() {
+  matches_.clear();
+  selected_ = 0;
+  if (options_.on_dismiss && is_number(query_.text())) return;
   std::vector<std::pair<int, size_t>> ranked;
   for (size_t i = 0; i < options_.items.size(); ++i) {
     const auto score = query_.text().empty() ? 0 : fuzzy_score(query_.text(), options_.items[i].label);
     if (score) ranked.emplace_back(-*score, i);
   }
   std::ranges::sort(ranked);
-  matches_.clear();
   for (const auto& [score, index] : ranked) matches_.push_back(index);
-  selected_ = 0;
+  if (!options_.on_other || matches_.empty()) return;
+  if (!to_lower(options_.items[matches_.front()].label).starts_with(to_lower(query_.text())))
+    selected_ = matches_.size();
 }
 
 void Picker::draw(const Canvas& screen) const {
@@ -67,7 +78,7 @@ void Picker::dismiss(const std::string& text) {
 
 void Picker::press(const pty::Key& key) {
   const bool in_sentence = options_.on_dismiss != nullptr;
-  if (is_any(key, "Esc C-c")) return dismiss(query_.text());
+  if (is_any(key, "Escape C-c")) return dismiss(query_.text());
   if (in_sentence && is_any(key, "Space")) return dismiss(query_.text() + " ");
   if (in_sentence && query_.text().empty() && is_any(key, "BSpace")) return close();
   if (is_any(key, "Enter Tab")) {

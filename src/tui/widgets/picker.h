@@ -20,10 +20,13 @@ class Picker : public Overlay {
     std::string title;
     std::vector<Item> items;
     std::function<void(size_t)> on_pick;
-    /// If set, what was typed is itself offered, after the matches.
+    /// If set, what was typed is itself offered, after the matches. It is selected unless the best match begins with
+    /// it.
     std::function<void(const std::string&)> on_other;
-    /// If set, the query is part of a sentence: a space, Esc or Enter with no match hands it back.
+    /// If set, the query is part of a sentence: a space, Esc or Enter with no match hands it back. A number matches
+    /// nothing.
     std::function<void(const std::string&)> on_dismiss;
+    std::string query;
     size_t selected = 0;
   };
 

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "pty/terminal.h"
+#include "tests/unit/screen/row_text.h"
 
 namespace segue::screen {
 namespace {
@@ -175,16 +176,16 @@ TEST(Renderer, KeepsToAsciiOutsideAUnicodeLocale) {
 TEST(Frame, ControlCharactersAreOnlyText) {
   Frame frame;
   frame.put({0, 0}, "a\x1b[2J\xc2\x9b\xff\n");
-  EXPECT_EQ(frame.text(0), "a�[2J���");
+  EXPECT_EQ(row_text(frame, 0), "a�[2J���");
 }
 
 TEST(Frame, NeverHoldsHalfAWideGlyph) {
   Frame frame({.columns = 6, .rows = 1});
   EXPECT_EQ(frame.put({0, 0}, "日本語", {}, 5), 4);
   frame.put({0, 1}, "xy");
-  EXPECT_EQ(frame.text(0), " xy");
+  EXPECT_EQ(row_text(frame, 0), " xy");
   frame.put_line({0, 0}, 4, line_of("日本語"), 1);
-  EXPECT_EQ(frame.text(0), " 本");
+  EXPECT_EQ(row_text(frame, 0), " 本");
 }
 
 TEST(Frame, NoColourIsForChromeAlone) {

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "pty/terminal.h"
+#include "tests/unit/screen/row_text.h"
 
 namespace segue::screen {
 namespace {
@@ -38,7 +39,7 @@ std::string copied_by(std::string_view keys) {
 std::string second_row(Scrollback& view) {
   Frame frame(size);
   view.draw(frame, frame.area(), true);
-  return frame.text(1);
+  return row_text(frame, 1);
 }
 
 TEST(Scrollback, CopiesLinesAsTheyWereWritten) {

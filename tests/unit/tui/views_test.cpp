@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
+#include "tests/unit/screen/row_text.h"
 #include "tui/actions/action.h"
 #include "tui/actions/moving.h"
 #include "tui/actions/stage_fields.h"
@@ -58,7 +59,7 @@ class Views : public testing::Test {
     };
     draw_screen({model_, start + 75s, geometry_, note_pane}, overlays_, look, frame, targets_);
     std::string text;
-    for (int row = 0; row < size.rows; ++row) text += frame.text(row) + "\n";
+    for (int row = 0; row < size.rows; ++row) text += row_text(frame, row) + "\n";
     return text;
   }
 
@@ -122,6 +123,62 @@ TEST_F(Views, TheGridShowsThePageOfTheSelectedTerminal) {
   model_.terminal_id = "t4";
   EXPECT_THAT(draw({80, 24}), HasSubstr("page 2 of 3"));
   EXPECT_THAT(panes_, testing::ElementsAre("t3", "t4"));
+}
+
+TEST_F(Views, TheGridKeepsATerminalThatExitsUntilThePersonMoves) {
+  add_terminals(2);
+  model_.show(View::grid);
+  model_.reconcile();
+  model_.all_terminals[0].state = "exited";
+  draw({80, 24});
+  EXPECT_THAT(panes_, testing::ElementsAre("t1", "t2"));
+  EXPECT_EQ(model_.subject().terminal, "t1");
+  move_selection(model_, geometry_, 0, 1);
+  draw({80, 24});
+  EXPECT_THAT(panes_, testing::ElementsAre("t2"));
+}
+
+TEST_F(Views, NothingIsSelectedWhenTheTerminalIsClosedFromOutside) {
+  add_terminals(2);
+  model_.show_terminal("t2");
+  model_.all_terminals.pop_back();
+  EXPECT_THAT(draw({80, 24}), ContainsRegex("This terminal was closed.*n  Next terminal"));
+  EXPECT_EQ(model_.subject().terminal, "");
+  EXPECT_TRUE(model_.typing());
+}
+
+TEST_F(Views, AnApprovalSaysThereAreNoChangesOnlyOnceItKnows) {
+  StageView waiting = stage("fix", 0, State::needs_you);
+  waiting.need = Need::approval;
+  show({waiting});
+  model_.reading = true;
+  const auto detail = [&] {
+    model_.detail = compose_detail(model_);
+    return draw({80, 24});
+  };
+  EXPECT_THAT(detail(), testing::AllOf(HasSubstr("Reading…"), Not(HasSubstr("No changes"))));
+  model_.failures["diff"] = "git is broken";
+  EXPECT_THAT(detail(), testing::AllOf(HasSubstr("git is broken"), Not(HasSubstr("No changes"))));
+  model_.diff = "";
+  EXPECT_THAT(detail(), HasSubstr("No changes"));
+}
+
+TEST_F(Views, ProjectsKeepTheirNumbersAndTheSelection) {
+  using Projects = std::vector<protocol::ProjectView>;
+  model_.merge(Projects{{.folder = "/b"}, {.folder = "/a"}, {.folder = "/shop"}});
+  model_.section = Section::projects;
+  model_.section_row = 1;
+  model_.merge(Projects{{.folder = "/a"}, {.folder = "/b"}});
+  EXPECT_EQ(model_.projects.front().folder, "/b");
+  EXPECT_EQ(model_.section_row, 0);
+}
+
+TEST_F(Views, AReviewLoopIsOnItsConnector) {
+  std::vector stages{stage("fix", 0), stage("review", 1)};
+  stages[1].after = {"fix"};
+  stages[1].returns_to = "fix";
+  show(stages);
+  EXPECT_THAT(draw({80, 24}), HasSubstr("continues automatically  ↺ can return to fix"));
 }
 
 TEST_F(Views, AnAgentsTextCannotSteerTheTerminal) {

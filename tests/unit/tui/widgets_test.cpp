@@ -70,7 +70,7 @@ class FormTest : public testing::Test, public Desk {
  public:
   void open(std::shared_ptr<Overlay> overlay) override { overlays_.push_back(std::move(overlay)); }
   void list_files(std::function<void(const std::vector<std::string>&)> then) override {
-    then({"README.md", "src/cart.js"});
+    then({"README.md", "src/cart.js", "v1.2.md"});
   }
   std::optional<std::string> edit_outside(const std::string& text) override { return text + "\nedited"; }
 
@@ -90,7 +90,9 @@ class FormTest : public testing::Test, public Desk {
       std::vector<Field>{
           {.key = "text", .kind = Field::Kind::paragraph, .required = true},
           {.key = "agent", .kind = Field::Kind::choice, .options = {{"", "none"}, {"a", "claude"}, {"b", "codex"}}},
-          {.key = "check", .kind = Field::Kind::open_choice, .options = {{"", "none"}}}},
+          {.key = "check",
+           .kind = Field::Kind::open_choice,
+           .options = {{"", "none"}, {"true", "the project's check"}}}},
       [this](const auto&) { ++submitted_; });
 };
 
@@ -113,6 +115,20 @@ TEST_F(FormTest, ChoosesByArrowsOrByTyping) {
 TEST_F(FormTest, HashPicksAFileOrStaysText) {
   keys("# c a r t Enter Space # 1 2 Space C # Space # x Esc");
   EXPECT_EQ(form_->value("text"), "src/cart.js #12 C# #x");
+}
+
+TEST_F(FormTest, AnIssuesNumberPicksNoFile) {
+  keys("# 1 2 Enter Space # 1 2 . Enter Space # v 1 Enter");
+  EXPECT_EQ(form_->value("text"), "#12 #12. v1.2.md");
+}
+
+TEST_F(FormTest, TypedTextIsKeptAndCanBeEdited) {
+  keys("BTab t s c Enter");
+  EXPECT_EQ(form_->value("check"), "tsc");
+  keys("Space Space - b Enter");
+  EXPECT_EQ(form_->value("check"), "tsc -b");
+  keys("t h e Enter");
+  EXPECT_EQ(form_->value("check"), "true");
 }
 
 TEST_F(FormTest, TakesTheEditorsText) {
