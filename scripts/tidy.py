@@ -48,7 +48,8 @@ def check(file: Path, command: list[str], linter: bytes) -> str:
         passed = CACHE / fingerprint(file, command, linter)
         if passed.exists():
             return "unchanged"
-        output_of(TIDY, "--quiet", file, "--", *command[1:])
+        # GCC 12's own std::stable_sort uses a function that it has deprecated.
+        output_of(TIDY, "--quiet", file, "--", *command[1:], "-Wno-deprecated-declarations")
     except subprocess.CalledProcessError as error:
         findings = error.stdout if error.cmd[0] == TIDY else b""
         print((findings or error.stderr).decode(errors="replace"), end="", flush=True)

@@ -1,6 +1,6 @@
 #include "agent/state.h"
 
-#include "base/json.h"
+#include "agent/hold_json.h"
 
 namespace segue::pty {
 SEGUE_JSON(Mark, line, column)
@@ -9,7 +9,6 @@ SEGUE_JSON(Mark, line, column)
 namespace segue::agent {
 
 SEGUE_JSON(Delivery, id, text, until, require_report)
-SEGUE_JSON(Hold, why, needs_person, text, until)
 SEGUE_JSON(Progress, delivery, reached, signal, hold, succeeded, still_running, cause, output, conversation, model)
 SEGUE_JSON(Session, conversation, model, resuming, preface, report_note, nonce, scratch)
 SEGUE_JSON(Echo, head, tail, length)

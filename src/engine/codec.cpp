@@ -1,13 +1,9 @@
 #include "engine/codec.h"
 
+#include "agent/hold_json.h"
 #include "base/error.h"
 #include "engine/shared_json.h"
 #include "flow/json.h"
-
-namespace segue::agent {
-SEGUE_JSON(Hold, why, needs_person, text, until)
-
-}  // namespace segue::agent
 
 namespace segue::engine {
 

@@ -58,18 +58,30 @@ std::string describe_budget(const SpendingView& spending) {
   return text;
 }
 
-std::string describe_files(const StageDetail& stage) {
+std::string describe_files(const std::vector<engine::FileChange>& changes, const std::vector<engine::Claim>& claims) {
   std::string text;
-  for (const engine::FileChange& file : stage.changes) {
-    text += fmt::format("{:<11}{}{}\n", name_of(file.change), file.path,
-                        file.claimed ? "  (claim verified)" : "  (not claimed)");
+  const auto add = [&](std::string_view finding, std::string_view what, const std::string& path) {
+    text += fmt::format("{:<12}{:<16}{}\n", finding, what, path);
+  };
+  for (const engine::FileChange& file : changes)
+    add(file.claimed ? "verified" : "unclaimed", name_of(file.change), file.path);
+  for (const engine::Claim& claim : claims) {
+    if (claim.finding == engine::Finding::verified) continue;
+    add(name_of(claim.finding), claim.finding == engine::Finding::missing ? "no such file" : "no change seen",
+        claim.path);
   }
-  for (const engine::Claim& claim : stage.claims) {
-    if (claim.finding != engine::Finding::verified)
-      text += fmt::format("{:<11}{}  (claimed)\n", name_of(claim.finding), claim.path);
-  }
-  if (text.empty() || stage.shared_with.empty()) return text;
-  return text + fmt::format("The attribution is shared with {}, in the same folder.\n", join(stage.shared_with, ", "));
+  return text;
+}
+
+std::string describe_sharing(const std::vector<std::string>& stages) {
+  if (stages.empty()) return "";
+  return fmt::format("The attribution is shared with {}, which could write in the same folder at the same time.\n",
+                     join(stages, ", "));
+}
+
+std::string describe_files(const StageDetail& stage) {
+  const std::string files = describe_files(stage.changes, stage.claims);
+  return files.empty() ? "" : files + describe_sharing(stage.shared_with);
 }
 
 template <class View>

@@ -123,7 +123,11 @@ struct StageDetail : StageView {
   std::vector<std::string> proposals;
 };
 
-/// A line for each file that the stage changed or claimed, and one if the attribution is shared.
+/// A line for each file that was changed or claimed.
+std::string describe_files(const std::vector<engine::FileChange>& changes, const std::vector<engine::Claim>& claims);
+/// A line if the attribution is shared with any stage.
+std::string describe_sharing(const std::vector<std::string>& stages);
+/// The two together.
 std::string describe_files(const StageDetail& stage);
 
 /// `flow show`.

@@ -16,8 +16,6 @@ class Conductor : public SessionObserver {
   void take_over();
   void on_loaded(const FlowState& flow);
   void on_committed(const FlowState& flow, size_t from, size_t to);
-  /// Tells the person, through a workspace or else their notify command.
-  void notify(const std::string& text, const std::string& flow_id);
 
  private:
   void on_progress(Session& session) override;
@@ -26,10 +24,6 @@ class Conductor : public SessionObserver {
   void on_close(Session& session) override;
 
   void resume(const FlowState& flow);
-  void announce(const FlowState& flow, const engine::Entry& entry);
-  void release_sources();
-  void close_old_terminals(const std::string& project);
-  void release_if_unused(const std::string& flow_id);
 
   Services& services_;
 };

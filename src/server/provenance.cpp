@@ -52,19 +52,6 @@ std::map<std::string, std::vector<Round>> rounds_by_stage(const FlowState& flow)
   return rounds;
 }
 
-std::string findings(const Round& round) {
-  std::vector<std::vector<std::string>> rows;
-  for (const engine::FileChange& each : round.changes) {
-    rows.push_back({each.claimed ? "verified" : "unclaimed", std::string(name_of(each.change)), each.path});
-  }
-  for (const engine::Claim& claim : round.claims) {
-    if (claim.finding == engine::Finding::verified) continue;
-    const bool is_there = claim.finding == engine::Finding::unverified;
-    rows.push_back({std::string(name_of(claim.finding)), is_there ? "no change seen" : "no such file", claim.path});
-  }
-  return indented(table(rows), "  ");
-}
-
 void add_round(Pages& pages, const std::string& title, const Round& round, const git::Workplace& place, bool is_live) {
   const size_t count = round.changes.size();
   std::string heading = title + " is still at work; these are its changes so far.\n";
@@ -74,14 +61,10 @@ void add_round(Pages& pages, const std::string& title, const Round& round, const
     heading =
         fmt::format("{} changed {} file{}.\n", title, count == 0 ? "no" : std::to_string(count), count == 1 ? "" : "s");
   }
-  if (!round.shared_with.empty()) {
-    const std::vector<std::string> others(round.shared_with.begin(), round.shared_with.end());
-    heading +=
-        fmt::format("The attribution is shared with {}, which could write in the same folder at the same time.\n",
-                    join(others, ", "));
-  }
+  heading += protocol::describe_sharing({round.shared_with.begin(), round.shared_with.end()});
   pages.add(heading);
-  if (!is_live && count + round.claims.size() > 0) pages.add(findings(round));
+  if (!is_live && count + round.claims.size() > 0)
+    pages.add(indented(protocol::describe_files(round.changes, round.claims), "  "));
   if (is_live || !round.after.empty())
     pages.add_diff(place, round.before, is_live ? git::snapshot(place) : round.after);
 }

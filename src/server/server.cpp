@@ -5,6 +5,7 @@
 
 #include "base/overloaded.h"
 #include "server/callers.h"
+#include "server/notices.h"
 #include "server/performer.h"
 
 namespace segue::server {
@@ -50,7 +51,7 @@ Server::Server(const Home& home, Loop& loop, keeper::Link& link, keeper::Inherit
   }
   journal.on_failure = [this](const std::string& failure) {
     followers_.dismiss({ExitCode::needs_person, failure});
-    conductor_.notify(failure, "");
+    notify(services_, failure, "");
   };
   sessions_.add_observer(conductor_);
   sessions_.add_observer(terminal_waits_);

@@ -1,5 +1,6 @@
 """What follows a flow: its on_close, stages in other projects, and notices."""
 
+from support.processes import alive
 from support.waiting import wait_for
 
 
@@ -62,3 +63,23 @@ def test_a_flow_is_built_extended_saved_and_archived_by_commands(segue):
     assert segue.json("status") == []
     segue.run("run", "again")
     assert (segue.project / "order").read_text().split() == ["two", "ONE", "three"] * 2
+
+
+def test_the_flows_that_ended_last_keep_their_terminals(segue):
+    slow = segue.start({"run": "true", "approval": True})
+    slow.wait(expect=3)
+    quick = [segue.json("run", segue.flow_file({"run": "true"}))["id"] for _ in range(5)]
+    segue.run("approve", slow, "1")
+    slow.wait()
+    wait_for(lambda: {each["flow"] for each in segue.json("term", "list")} == {slow.id, *quick[1:]}, "one to close")
+
+
+def test_a_name_does_not_steer_another_projects_flow(segue):
+    flow = segue.start({"run": "true", "approval": True}, name="ci")
+    assert flow.id in segue.run("cancel", "ci", cwd=segue.new_project("other"), expect=2).stderr
+    flow.wait(expect=3)
+
+
+def test_what_a_check_leaves_running_is_ended(segue):
+    segue.start({"run": "true", "verify": f"sleep 600 & echo $! > {segue.root}/pid"}).wait()
+    wait_for(lambda: not alive(int((segue.root / "pid").read_text())), "the check's child to end")

@@ -19,11 +19,13 @@ using Look = std::function<std::string(const FlowState&, const Environment&)>;
 void show_changes(Services& services, const Call& call, const FlowState& flow, const Look& look) {
   require_git(flow, "diff");
   const auto* kept = services.surroundings.find(flow.id);
+  // An agent must not choose which `git` the server runs.
+  const bool is_person = call.client()->caller().access == protocol::Access::person;
+  const Environment given = kept ? kept->environment : is_person ? call.request().environment : current_environment();
   const auto text = std::make_shared<std::string>();
   off_loop(
       services, call,
-      [text, look, copy = std::make_shared<const FlowState>(flow),
-       environment = kept ? kept->environment : call.request().environment] { *text = look(*copy, environment); },
+      [text, look, copy = std::make_shared<const FlowState>(flow), given] { *text = look(*copy, given); },
       [call, text] { call.answer(*text, printable); });
 }
 
