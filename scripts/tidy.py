@@ -36,8 +36,8 @@ def output_of(*command: str | Path) -> bytes:
 
 
 def fingerprint(file: Path, command: list[str], linter: bytes) -> str:
-    # With only its directives carried out, the source keeps its macros and its NOLINT comments.
-    source = output_of(*command, "-E", "-w", "-fdirectives-only", "-fno-working-directory", file)
+    rule = os.fsdecode(output_of(*command, "-M", file)).replace("\\\n", " ")
+    source = b"\0".join(Path(name).read_bytes() for name in shlex.split(rule)[1:])
     settings = [(folder / ".clang-tidy").read_bytes() for folder in file.parents if (folder / ".clang-tidy").exists()]
     whole = b"\0".join([linter, *settings, *map(os.fsencode, command), source])
     return hashlib.sha256(whole.replace(os.fsencode(ROOT), b".")).hexdigest()

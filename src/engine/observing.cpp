@@ -28,7 +28,13 @@ void follow_delivery(Decision& d, size_t i, const Progress& progress) {
     if (failed || run.reached >= next || progress.reached < next) continue;
     d.record(i, fact::Advanced{next, progress.reached == next ? progress.signal : agent::Signal::none});
   }
-  if (failed) return d.fail(i, progress.cause, progress.output);
+  if (failed) {
+    d.fail(i, progress.cause, progress.output);
+    // An agent fails by saying so, or else by going away, which may leave a wrapper's shell in its terminal.
+    const bool has_gone = !d.flow.is_shell(i) && progress.signal != agent::Signal::report;
+    if (has_gone && d.flow.terminals.at(run.terminal).alive) d.lose_terminal(std::string(run.terminal), progress.cause);
+    return;
+  }
   if (progress.reached == Reached::ended) {
     return d.record(i, fact::TurnEnded{progress.signal, progress.still_running}, progress.output);
   }

@@ -125,6 +125,14 @@ TEST(Engine, AFailedOrCancelledCloseFailsTheFlow) {
   }
 }
 
+TEST(Engine, AnAgentThatHasGoneIsResumedInANewTerminal) {
+  Stand b({"id='a', instruction='x'"});
+  b.observe("a", {.reached = agent::Reached::ended, .signal = agent::Signal::status, .cause = "it has gone"});
+  b.actions();
+  b.steer("a", Verdict::redo);
+  EXPECT_EQ(b.actions(), "open f1.2 talk-f1.1, deliver a f1.2");
+}
+
 TEST(Engine, PauseHoldsDeliveriesButNotChecks) {
   Stand b({"id='a', run='x', verify='make'", "id='b', run='x'"});
   b.actions();
