@@ -33,7 +33,8 @@ bool takes_slot(const FlowState& flow, size_t i) {
   const StageRun& run = flow.stages[i];
   const bool rests = run.phase == Phase::planned || run.phase == Phase::approval || run.phase == Phase::stuck ||
                      run.phase == Phase::finished;
-  return !rests && !flow.is_join(i) && !(run.hold && run.hold->needs_person && run.reached > agent::Reached::intended);
+  const bool asks = run.hold && run.hold->needs_person && run.reached > agent::Reached::intended;
+  return !rests && !asks && !flow.is_join(i);
 }
 
 int branch_limit(const FlowState& flow, size_t i) {

@@ -160,9 +160,9 @@ std::string basis(const FlowState& flow, size_t stage) {
     return run.decided_by.empty() ? "skipped, as it has no item now" : "skipped by " + run.decided_by;
   if (flow.is_join(stage) && !run.round.accepted)
     return fmt::format("its {} branches are done", flow.branches(stage).size());
-  const std::string check = !run.check_passed ? "not checked"
-                                              : fmt::format("`{}` {}", summary_line(flow.step(stage).verify, 60),
-                                                            *run.check_passed ? "passed" : "failed");
+  std::string check = !run.check_passed ? "not checked"
+                                        : fmt::format("`{}` {}", summary_line(flow.step(stage).verify, 60),
+                                                      *run.check_passed ? "passed" : "failed");
   if (run.result.evidence == Evidence::approved) {
     return fmt::format("{} by {}; {}", run.result.reason, run.decided_by, check);
   }

@@ -20,7 +20,7 @@ void open_terminal(Decision& d, size_t i, const flow::Launch& launch, const std:
 
 /// The live terminal for a stage's next delivery, or nothing if a person must decide.
 std::optional<std::string> secure_terminal(Decision& d, size_t i) {
-  const std::string id = terminal_to_continue(d.flow, i);
+  std::string id = terminal_to_continue(d.flow, i);
   const StageRun& run = d.flow.stages[i];
   if (id.empty()) {
     open_terminal(d, i, launch_of(d.flow, i), "");

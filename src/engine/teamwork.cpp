@@ -169,7 +169,8 @@ void send_back(Decision& d, size_t reviewer) {
   std::erase_if(returned, [&](size_t i) {
     const StageRun& run = d.flow.stages[i];
     const bool meant = named.empty() || is_named(target_id) || is_named(d.flow.stage(i).id);
-    return !meant || !(did_work(run) || (run.pending && run.cause == Cause::returned));
+    const bool takes_it = did_work(run) || (run.pending && run.cause == Cause::returned);
+    return !meant || !takes_it;
   });
   if (returned.empty() && d.flow.stages[target].is(State::done)) {
     return d.record(reviewer, fact::Stuck{fmt::format("it would return the work to {}, which was skipped", target_id)});

@@ -60,7 +60,9 @@ std::string close_text(const Plan& plan) {
 }  // namespace
 
 std::string describe_start(const Plan& plan, size_t index) {
-  const std::vector<size_t>& after = plan.steps[index].after;
+  std::vector<size_t> after = plan.steps[index].after;
+  std::erase_if(after,
+                [&](size_t i) { return plan.steps[i].item && plan.steps[i].parent == plan.flow.stages[index].id; });
   std::vector<std::string> parts;
   if (!after.empty()) parts.push_back("after " + in_words(plan, after));
   if (const auto& source = plan.flow.stages[index].waits_for) {

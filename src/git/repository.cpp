@@ -30,7 +30,7 @@ Path require_git_folder(const Path& top) {
 
 // Asking git would cost a process on every hand-off.
 std::optional<Path> find_git_folder(const Path& top) {
-  const Path own = top / ".git";
+  Path own = top / ".git";
   if (fs::is_directory(own)) return own;
   constexpr std::string_view prefix = "gitdir:";
   const std::string link = fs::exists(own) ? read_file(own, max_link) : "";

@@ -22,7 +22,7 @@ Path common_parent(const std::vector<Path>& repositories) {
 /// Uncommitted work becomes a commit on no branch. So `git status` in the worktree shows only what is done there, and
 /// no `git stash` or `git reset` there can undo the user's edits.
 std::string starting_commit(const Repository& repository, const std::string& tree) {
-  const std::string head = repository.resolve("HEAD");
+  std::string head = repository.resolve("HEAD");
   if (!head.empty() && repository.tree_of_head() == tree) return head;
   return repository.commit(tree, head, "Work that was not committed when this worktree was made");
 }

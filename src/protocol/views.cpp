@@ -12,7 +12,7 @@ SEGUE_JSON(AttemptView, cause, terminal, started, ended, delivered, usage)
 #define STAGE_FIELDS                                                                                                   \
   id, position, state, reason, need, evidence, basis, terminal, attempts, output, skipped, agent, model, role,         \
       summary, after, wave, starts, done_when, continues, approval, started, ended, latest, latest_at, stale, warning, \
-      spending, parent, item, returns_to, worktree, files_changed, score
+      spending, parent, item, fans_out, returns_to, worktree, files_changed, score
 #define FLOW_FIELDS id, name, project, state, paused, archived, stages_total, stages_done, created, updated
 
 SEGUE_JSON(StageView, STAGE_FIELDS)

@@ -74,6 +74,7 @@ struct StageView {
   bool approval = false;
   std::string parent;  // the stage that it is a branch of, or that handed it on
   std::optional<std::string> item;
+  bool fans_out = false;  // it has a branch for each item, and gathers them
   std::string returns_to;
   std::string worktree;  // the folder of its own, while it has one
   size_t files_changed = 0;

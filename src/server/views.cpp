@@ -78,6 +78,7 @@ protocol::StageView stage_view(const FlowState& flow, size_t i, size_t wave, boo
       .approval = stage.approval,
       .parent = flow.step(i).parent,
       .item = flow.step(i).item,
+      .fans_out = flow.is_join(i),
       .returns_to = stage.returns_to,
       .started = run.started,
       .ended = run.ended};

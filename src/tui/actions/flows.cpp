@@ -162,7 +162,7 @@ void show_diff(Workspace& w) {
   w.send("diff", this_flow(w), [&w](const std::string& json) {
     Document changes;
     add_diff(changes, from_json_text<std::string>(json));
-    w.open(std::make_shared<Dialog>("Changes since the flow started", changes));
+    w.open(std::make_shared<Dialog>("Changes since the commit that the flow started on", changes));
   });
 }
 

@@ -53,7 +53,7 @@ std::string worker_of(const protocol::StageView& stage) {
 }
 
 std::string seat_of(const protocol::StageView& stage) {
-  if (stage.done_when.starts_with("in each branch")) return "a terminal for each item";
+  if (stage.fans_out) return "a terminal for each item";
   return stage.continues.empty() ? "own terminal" : "same terminal as " + stage.continues;
 }
 
