@@ -20,6 +20,7 @@ KINDS = {
     "API error": (7, "[error: 400]"),
 }
 TARGET_MS = 50
+ADD_A_FILE = {"claude": " [run: touch FILE]", "codex": ' [tool: exec_command {"cmd": "touch FILE"}]'}
 
 
 def start(segue: Segue, name: str, stages: list[Json], **keys: str) -> Flow:
@@ -105,7 +106,8 @@ def gaps_ms(build: Path, name: str, size: int, files: int) -> list[float]:
         program.unlink()
         program.write_text(f'#!/bin/sh\nexec {sys.executable} {Path(__file__).with_name("tap.py")} {log} {real} "$@"\n')
         program.chmod(0o755)
-        stages = [{"id": f"t{number}", "instruction": f"Turn {number}." + f" [run: touch new-{number}]" * bool(files)}
+        work = ADD_A_FILE[name] if files else ""
+        stages = [{"id": f"t{number}", "instruction": f"Turn {number}.{work}".replace("FILE", f"new-{number}")}
                   for number in range(size + 1)]
         flow = start(segue, name, stages, permissions="edit")
         flow.wait(timeout=600)

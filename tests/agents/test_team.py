@@ -61,6 +61,8 @@ def test_no_agent_asks_whether_to_trust_a_worktree(segue, agents, name):
 
 @pytest.mark.parametrize("name, permissions", [("claude", "ask"), ("codex", "edit"), ("opencode", "edit")])
 def test_a_role_writes_to_its_memory_without_a_dialog(segue, agents, name, permissions):
+    with (agents.home / ".codex" / "config.toml").open("a") as config:  # or its sandbox would be open to all of /tmp
+        config.write("[sandbox_workspace_write]\nexclude_slash_tmp = true\n")
     flow = segue.start({"instruction": "Remember.", "role": "implementer", "approval": True}, agent=name,
                        permissions=permissions)
     if name == "codex":
@@ -69,7 +71,7 @@ def test_a_role_writes_to_its_memory_without_a_dialog(segue, agents, name, permi
     (folder,) = Path(segue.state, "memory").glob("*/implementer")
     note = str(folder / "note")
     script(agents, "Write it down", {"claude": Tool("Write", {"file_path": note, "content": "kept\n"}),
-                                     "codex": Shell('echo kept > "$SEGUE_MEMORY/note"'),
+                                     "codex": Tool("exec_command", {"cmd": 'echo kept > "$SEGUE_MEMORY/note"'}),
                                      "opencode": Tool("write", {"filePath": note, "content": "kept\n"})}[name],
            reply="Written.")
     segue.run("return", flow, "1", "-m", "Write it down.")

@@ -39,7 +39,8 @@ class Api(ABC):
     def resolve(self, call: Tool | Shell) -> Tool:
         if isinstance(call, Shell):
             return self.shell(call.command)
-        return Tool(next((name for name in self.tools() if name.endswith(call.name)), call.name), call.arguments)
+        offered = (name for name in self.tools() if name.endswith(call.name))
+        return Tool(min(offered, key=len, default=call.name), call.arguments)
 
     def whole(self, reply: Reply) -> Json:
         """The answer to a request that does not stream."""
