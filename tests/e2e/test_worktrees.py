@@ -168,3 +168,12 @@ def test_outside_git_a_fan_out_shares_the_folder(segue, scripted):
     assert (segue.home / "a").exists() and (segue.home / "b").exists()
     assert "does not run in a git repository" in segue.run("diff", flow, expect=2).stderr
     assert segue.out("finish", flow) == "There was nothing to merge or remove."
+
+
+def test_rejected_work_is_merged_only_by_force(segue):
+    flow = segue.start({"run": "touch made", "approval": True}, worktree=True)
+    flow.wait(expect=3)
+    segue.run("reject", flow, "1")
+    assert "--force" in segue.run("finish", flow, expect=2).stderr and not (segue.project / "made").exists()
+    segue.run("finish", flow, "--force")
+    assert (segue.project / "made").exists()

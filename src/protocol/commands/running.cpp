@@ -14,9 +14,32 @@ Command reading(std::string_view name, std::string_view summary, std::vector<Par
 
 constexpr Param file_param{"file", Form::required, "A flow file, or the name of a routine", "FILE|ROUTINE"};
 
-}  // namespace
+std::vector<Command> stage_commands() {
+  return {
+      steering("stage done", "Call a stage done yourself", {flow_param, stage_param, note_param}),
+      steering("stage skip", "Skip a stage, and let what waits for it go on", {flow_param, stage_param, note_param}),
+      steering("stage redo", "Deliver a stage's instruction again",
+               {flow_param, stage_param, note_param, {"fresh", Form::flag, "In a new terminal and conversation"}}),
+      reading("stage show", "Show a stage's instruction, its output and its check's output", {flow_param, stage_param}),
+      {.name = "stage report",
+       .summary = "From an agent's terminal, report on its own stage",
+       .params = {{"status", Form::required, "How it went", "done|failed|question"},
+                  {"message", Form::option, "The result, the cause or the question", "TEXT", 'm'},
+                  {"file", Form::repeated, "A file that you changed", "PATH"},
+                  {"evidence", Form::repeated, "A file to keep with the stage as evidence", "PATH"},
+                  {"verdict", Form::option, "A reviewing stage's verdict", "approve|return"},
+                  {"branch", Form::repeated, "Return the work only to this branch", "ID"},
+                  {"handoff", Form::repeated, "Hand work on to a role", "ROLE=PROMPT"},
+                  {"score", Form::option, "A verifier's score, from 0 to 100", "N"},
+                  {"recommend", Form::option, "A verifier's advice", "stop|continue"},
+                  {"propose", Form::repeated, "A stage that would fill a gap; the role may be empty", "ROLE=PROMPT"}},
+       .access = Access::anyone,
+       .repeatable = true,
+       .starts_server = false},
+  };
+}
 
-std::vector<Command> running_commands() {
+std::vector<Command> flow_commands() {
   return {
       {.name = "run",
        .summary = "Run a flow file or a routine",
@@ -70,7 +93,9 @@ std::vector<Command> running_commands() {
        .repeatable = true,
        .takes_environment = true},
       steering("finish", "Merge an ended flow's worktree into your files, and remove its spent worktrees",
-               {flow_param, {"commit", Form::option, "Also commit the flow's changes to your branch", "MESSAGE"}}),
+               {flow_param,
+                {"commit", Form::option, "Also commit the flow's changes to your branch", "MESSAGE"},
+                {"force", Form::flag, "Merge it even if the flow did not succeed"}}),
       {.name = "lint",
        .summary = "Check a flow without running it",
        .params = {file_param, set_param},
@@ -81,27 +106,15 @@ std::vector<Command> running_commands() {
        .params = {file_param, set_param},
        .program = Program::tool,
        .json = true},
-      steering("stage done", "Call a stage done yourself", {flow_param, stage_param, note_param}),
-      steering("stage skip", "Skip a stage, and let what waits for it go on", {flow_param, stage_param, note_param}),
-      steering("stage redo", "Deliver a stage's instruction again",
-               {flow_param, stage_param, note_param, {"fresh", Form::flag, "In a new terminal and conversation"}}),
-      reading("stage show", "Show a stage's instruction, its output and its check's output", {flow_param, stage_param}),
-      {.name = "stage report",
-       .summary = "From an agent's terminal, report on its own stage",
-       .params = {{"status", Form::required, "How it went", "done|failed|question"},
-                  {"message", Form::option, "The result, the cause or the question", "TEXT", 'm'},
-                  {"file", Form::repeated, "A file that you changed", "PATH"},
-                  {"evidence", Form::repeated, "A file to keep with the stage as evidence", "PATH"},
-                  {"verdict", Form::option, "A reviewing stage's verdict", "approve|return"},
-                  {"branch", Form::repeated, "Return the work only to this branch", "ID"},
-                  {"handoff", Form::repeated, "Hand work on to a role", "ROLE=PROMPT"},
-                  {"score", Form::option, "A verifier's score, from 0 to 100", "N"},
-                  {"recommend", Form::option, "A verifier's advice", "stop|continue"},
-                  {"propose", Form::repeated, "A stage that would fill a gap; the role may be empty", "ROLE=PROMPT"}},
-       .access = Access::anyone,
-       .repeatable = true,
-       .starts_server = false},
   };
+}
+
+}  // namespace
+
+std::vector<Command> running_commands() {
+  std::vector<Command> all = flow_commands();
+  for (Command& command : stage_commands()) all.push_back(std::move(command));
+  return all;
 }
 
 }  // namespace segue::protocol

@@ -100,6 +100,11 @@ struct Finish : std::enable_shared_from_this<Finish> {
 void finish(Services& services, const Call& call) {
   const FlowState& flow = flow_of(services, call);
   require_ended(flow);
+  if (flow.worktree && flow.ended != engine::State::done && !call.args().has("force")) {
+    throw UserError(fmt::format(
+        "flow {0} ended as {1}; `segue review {0}` shows its work, and `segue finish {0} --force` merges it anyway",
+        flow.id, label(*flow.ended)));
+  }
   if (call.args().has("commit")) {
     require_git(flow, "branch to commit to");
     if (trim(call.arg("commit")).empty()) throw UserError("the commit's message is empty; give one");
