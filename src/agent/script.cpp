@@ -71,14 +71,15 @@ void Tracker::Machine::on_mark(const pty::ShellMark& mark) {
 void Tracker::Machine::script_ended(int status, std::optional<pty::Mark> end) {
   SharedText output = script_output(end);
   const bool has_until = !job_.delivery.until.empty();
-  const std::optional<bool> matched = has_until ? matches_until(view(output)) : std::nullopt;
+  const std::optional<bool> searched = has_until ? matches_until(view(output)) : std::optional(false);
+  const bool matched = searched.value_or(false);
   std::string cause;
   if (turn_.report == Report::failed) {
     cause = fmt::format("it reported failure: {}", summary_line(turn_.report_message, 300));
-  } else if (status != 0 && matched != true) {
+  } else if (status != 0 && !matched) {
     cause = fmt::format("exit status {}", status);
-  } else if (has_until && matched != true) {
-    cause = matched ? fmt::format("it ended with no match for '{}'", job_.delivery.until) : job_.pattern_error;
+  } else if (has_until && !matched) {
+    cause = searched ? fmt::format("it ended with no match for '{}'", job_.delivery.until) : job_.pattern_error;
   } else if (job_.delivery.require_report && turn_.report != Report::done) {
     cause = "it ended without the report that this stage requires";
   }

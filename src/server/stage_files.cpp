@@ -44,7 +44,7 @@ Environment stage_variables(const engine::FlowState& flow, size_t stage, const P
 
 Path write_script(const Path& folder, const agent::Delivery& delivery, const Environment& variables) {
   Path script = folder / delivery.id;
-  std::string exports = "export";
+  std::string exports = R"(unset "${!SEGUE_OUTPUT_@}"; export)";  // or a long chain would pile them up
   for (const auto& [name, value] : variables) exports += fmt::format(" {}={}", name, shell_quote(value));
   write_scratch_file(script.string() + ".env", exports + "\n");
   write_scratch_file(script, view(delivery.text));

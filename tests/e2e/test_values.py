@@ -23,6 +23,11 @@ def test_an_earlier_output_reaches_a_command_as_a_file(segue):
     assert not (segue.project / "hit").exists()
 
 
+def test_a_shell_has_only_the_outputs_of_its_current_stage(segue):
+    stages = segue.start({"run": "true"}, {"run": "true"}, {"run": 'echo "${!SEGUE_OUTPUT_@}"'}).wait()
+    assert stages[2]["output"].strip() == "SEGUE_OUTPUT_2"
+
+
 def test_an_instruction_is_expanded_once(segue, scripted):
     file = segue.flow_file({"instruction": "Read {{file}} and {{other}}."}, agent=AGENT,
                            params={"file": "a.js", "other": "b.js"})
