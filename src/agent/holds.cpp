@@ -26,7 +26,8 @@ std::optional<Hold> Tracker::Machine::current_hold() {
   // A limit or a failed login can come with a dialog of its own, which says less.
   if (parked && (job_.parked->why == Wait::usage_limit || job_.parked->why == Wait::error)) return job_.parked;
   // A dialog that opens once the turn is over is the next delivery's concern.
-  if (view_.activity == Activity::blocked && !(job_.step == Step::running && turn_.by_status)) {
+  const bool turn_is_over = job_.step == Step::running && turn_.by_status;
+  if (view_.activity == Activity::blocked && !turn_is_over) {
     const char* joint = view_.dialog.starts_with("for ") || view_.dialog.starts_with("to ") ? "" : ":";
     return Hold{Wait::dialog, true,
                 view_.dialog.empty() ? fmt::format("{} shows a dialog", name)

@@ -14,13 +14,6 @@
 namespace segue::agent {
 namespace {
 
-std::vector<char*> pointers(std::vector<std::string>& texts) {
-  std::vector<char*> all;
-  for (std::string& text : texts) all.push_back(text.data());
-  all.push_back(nullptr);
-  return all;
-}
-
 class Shell : public testing::Test {
  protected:
   void SetUp() override {
@@ -35,7 +28,7 @@ class Shell : public testing::Test {
     ASSERT_GE(bash, 0);
     if (bash == 0) {
       for (const int number : {SIGPIPE, SIGINT}) signal(number, SIG_DFL);
-      if (chdir(scratch.path.c_str()) == 0) execvpe("bash", pointers(line.argv).data(), pointers(entries).data());
+      if (chdir(scratch.path.c_str()) == 0) execvpe("bash", to_pointers(line.argv).data(), to_pointers(entries).data());
       _exit(127);
     }
     master.reset(descriptor);
