@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "audit/critical_path.h"
 #include "audit/markdown.h"
@@ -51,12 +52,26 @@ std::vector<std::string> usage_cells(const agent::Usage& usage) {
           usage.cost ? fmt::format("${:.4f}{}", *usage.cost, usage.estimated ? " (estimate)" : "") : "unknown"};
 }
 
+using Files = std::map<std::string, engine::FileChange>;
+
+/// By stage, over all of its rounds: a return must not drop the first round's files from a pull request.
+std::map<std::string, Files> changed_files(const engine::FlowState& flow) {
+  std::map<std::string, Files> changed;
+  for (const engine::Entry& entry : flow.journal) {
+    const auto* done = std::get_if<engine::fact::ChoreDone>(&entry.fact);
+    if (!done) continue;
+    for (const engine::FileChange& file : done->changes) changed[entry.stage][file.path] = file;
+  }
+  return changed;
+}
+
 struct Reporter {
   const engine::FlowState& flow;
   const protocol::FlowView& view;
   const Places& places;
   CriticalPath path = critical_path(flow);
   std::vector<Duration> taken = time_taken(flow);
+  std::map<std::string, Files> changed = changed_files(flow);
 
   std::string state_of(size_t i) const {
     const protocol::StageView& stage = view.stages[i];
@@ -125,12 +140,14 @@ struct Reporter {
            (flow.spending.estimated ? "\nAn estimate is the agent's tokens at list prices. It is not a bill.\n" : "");
   }
 
-  std::string files(const engine::StageRun& run) const {
+  std::string files(size_t i) const {
+    const engine::StageRun& run = flow.stages[i];
     std::vector<std::string> rows;
-    rows.reserve(run.round.changes.size());
-    for (const engine::FileChange& file : run.round.changes) {
-      rows.push_back(row({code(places.hide(file.path)), std::string(name_of(file.change)),
-                          file.claimed ? "verified" : "not claimed"}));
+    const Files own = changed.contains(flow.stage(i).id) ? changed.at(flow.stage(i).id) : Files{};
+    rows.reserve(own.size());
+    for (const auto& [name, file] : own) {
+      rows.push_back(
+          row({code(places.hide(name)), std::string(name_of(file.change)), file.claimed ? "verified" : "not claimed"}));
     }
     for (const engine::Claim& claim : run.round.claims) {
       if (claim.finding == engine::Finding::verified) continue;
@@ -157,7 +174,7 @@ struct Reporter {
     std::string text;
     if (const auto& item = flow.step(i).item; item && !item->empty())
       text += "\nItem: " + code(places.hide(*item)) + "\n";
-    if (!flow.is_join(i)) text += output(i) + files(run);
+    if (!flow.is_join(i)) text += output(i) + files(i);
     std::vector<std::string> attached;
     attached.reserve(run.evidence.size());
     for (const auto& [name, bytes] : run.evidence) attached.push_back(places.hide(name));

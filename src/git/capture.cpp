@@ -60,6 +60,12 @@ Capture::Capture(const Repository& repository) : repository_(repository), git_(r
 }
 
 bool Capture::missed_something() const {
+  // Git looks at nothing below a submodule that is not checked out.
+  for (const std::string& entry : git_.list({"ls-files", "-z", "--stage"})) {
+    if (!entry.starts_with("160000")) continue;
+    const Path folder = repository_.top() / entry.substr(entry.find('\t') + 1);
+    if (fs::is_directory(folder) && !fs::is_empty(folder) && !fs::exists(folder / ".git")) return true;
+  }
   const Names entries = git_.list(repository_.on_seen_files(
       {"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"}));
   // The second letter compares a file with the index.

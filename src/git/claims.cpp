@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "git/command.h"
 #include "git/parts.h"
 
 namespace segue::git {
@@ -54,6 +55,10 @@ Judgement judge(const Workplace& place, std::span<const FileChange> changes, std
     }
   }
   return judgement;
+}
+
+bool is_ignored(const Workplace& place, const Path& path) {
+  return Command(place.repositories.front(), place.environment).attempt({"check-ignore", "-q", "--", path}).ok();
 }
 
 }  // namespace segue::git

@@ -28,4 +28,7 @@ struct Judgement {
 /// stands for all that is in it.
 Judgement judge(const Workplace& place, std::span<const FileChange> changes, std::span<const std::string> claims);
 
+/// `path` is from the top of the first repository.
+bool is_ignored(const Workplace& place, const Path& path);
+
 }  // namespace segue::git

@@ -6,6 +6,7 @@
 
 #include "base/crypto.h"
 #include "base/error.h"
+#include "base/temporary.h"
 #include "base/text.h"
 #include "git/site.h"
 
@@ -60,6 +61,39 @@ void refuse_inner_repositories(const Site& site, const Repositories& repositorie
   }
 }
 
+/// No snapshot holds such work, so the worktree would go without it.
+void refuse_unseen_work(const Site& site) {
+  if (!site.base()) return;
+  const Repositories own = repositories_of(site.place());
+  if (!Update(own).missed_something()) return;
+  throw UserError(
+      fmt::format("{} holds work that cannot be merged, in a submodule, a repository of its own or an unreadable file; "
+                  "move it, or delete that .git",
+                  site.place().folder.string()));
+}
+
+/// The files that seem added only because the rules that ignored them have gone. They are the user's.
+Names uncovered(const Repository& repository, const std::string& from, const std::string& to) {
+  const TemporaryFolder scratch;
+  const Path rules = scratch.path() / "rules";
+  std::filesystem::create_directory(rules);
+  Command git = repository.git();
+  git.set_variable("GIT_DIR", repository.git_folder());
+  git.set_variable("GIT_WORK_TREE", rules);
+  git.set_variable("GIT_INDEX_FILE", scratch.path() / "index");
+  git.run({"read-tree", from});
+  for (const std::string& file : git.list({"ls-files", "-z", "--", ":(glob)**/.gitignore"}))
+    git.run({"checkout-index", "--", file});
+  git.run({"read-tree", to});
+  const Names listed = git.list({"ls-files", "-z", "--cached", "--ignored", "--exclude-standard"});
+  const std::set<std::string> ignored(listed.begin(), listed.end());
+  Names found;
+  for (const Difference& each : differences(repository.git(), from, to)) {
+    if (each.status == 'A' && ignored.contains(each.path)) found.push_back(each.path);
+  }
+  return found;
+}
+
 void mark_conflicts(const Site& site, const Trees& result, const Combined& marked, const Trees& base) {
   const Repositories own = repositories_of(site.place());
   const Update update(own);
@@ -69,12 +103,13 @@ void mark_conflicts(const Site& site, const Trees& result, const Combined& marke
 }  // namespace
 
 MergeOutcome merge(const Workplace& target, const Path& site_folder, const Work& work) {
+  const Site site(target, site_folder);
+  refuse_unseen_work(site);
   if (work.base == work.result) return {.base = work.result};
   const Trees base = trees_of(target, work.base);
   const Trees result = trees_of(target, work.result);
   const Repositories repositories = repositories_of(target);
   const Lock lock(repositories);
-  const Site site(target, site_folder);
   const Intent intent(target, repositories, work);
   const bool begun = intent.is_recorded();
   if (begun && site.base().value_or(work.result) == work.result) return {.base = work.result};
@@ -111,6 +146,8 @@ std::string rewind(const Workplace& place, const Work& work, const std::string& 
   for (size_t i = 0; i < repositories.size(); ++i) {
     const Repository& repository = repositories[i];
     undone.trees[i] = repository.graft(undone.trees[i], before[i], undone.conflicts[i]);
+    const std::string& present = update.present()[i];
+    undone.trees[i] = repository.graft(undone.trees[i], present, uncovered(repository, before[i], present));
     // A second try finds the files rewound already.
     if (repository.resolve(ref).empty()) repository.set_ref(ref, update.present()[i]);
   }
@@ -126,7 +163,10 @@ Work part_of(const Workplace& place, const Work& work, const std::vector<std::st
   Trees trees = trees_of(place, work.base);
   for (size_t i = 0; i < trees.size(); ++i) {
     Names taken;
+    const Names hidden = uncovered(repositories[i], trees[i], result[i]);
+    const std::set<std::string> the_users(hidden.begin(), hidden.end());
     for (const Difference& each : differences(repositories[i].git(), trees[i], result[i])) {
+      if (the_users.contains(each.path)) continue;
       if (wanted.contains(printable(shown_path(place, i, each.path)))) taken.push_back(each.path);
     }
     trees[i] = repositories[i].graft(trees[i], result[i], taken);

@@ -85,9 +85,26 @@ ChoreResult rewind(const Brief& brief) {
   return {.kept = git::rewind(own ? own->place : brief.shared, brief.last_round, brief.attempt)};
 }
 
+/// No merge carries an ignored file, so those that the agent says it made are copied, where nothing is in their way.
+void carry_ignored(const Brief& brief) {
+  namespace fs = std::filesystem;
+  const Path top = fs::weakly_canonical(brief.place.repositories.front());
+  for (const git::Claim& claim : git::judge(brief.place, {}, brief.claims).claims) {
+    const Path inner = fs::weakly_canonical(top / claim.path).lexically_relative(top);
+    const Path target = brief.shared.repositories.front() / inner;
+    if (inner.empty() || *inner.begin() == ".." || !fs::is_regular_file(top / inner) ||
+        fs::exists(fs::symlink_status(target)))
+      continue;
+    if (!git::is_ignored(brief.place, inner)) continue;
+    fs::create_directories(target.parent_path());
+    fs::copy_file(top / inner, target);
+  }
+}
+
 ChoreResult merge(const Brief& brief) {
   const git::MergeOutcome outcome = git::merge(brief.shared, brief.site, brief.to_merge);
   if (outcome.conflicts.empty()) {
+    carry_ignored(brief);
     git::retire_worktree(brief.shared, brief.site, outcome.base);
     return {};
   }

@@ -19,13 +19,25 @@ std::string counted(size_t count, std::string_view noun) {
 git::Work recorded_work(const FlowState& flow, const git::Workplace& home) {
   git::Snapshot first;
   std::vector<std::string> paths;
+  Time last_write{};  // by the flow, or by its merge
   for (const engine::Entry& entry : flow.journal) {
+    if (std::holds_alternative<engine::fact::Ended>(entry.fact)) last_write = entry.time;
+    if (flow.plan->flow.worktree && std::holds_alternative<engine::fact::Tidied>(entry.fact)) last_write = entry.time;
     const auto* done = std::get_if<engine::fact::ChoreDone>(&entry.fact);
     const std::optional<size_t> stage = done ? flow.find(entry.stage) : std::nullopt;
     if (!stage) continue;
     if (first.empty()) first = done->place ? done->place->base : done->snapshot;
     if (flow.wants_worktree(*stage) && !flow.stages[*stage].is(engine::State::done)) continue;
     for (const engine::FileChange& change : done->changes) paths.push_back(change.path);
+  }
+  for (const std::string& path : paths) {
+    std::error_code deleted;
+    const auto written = std::filesystem::last_write_time(home.repositories.front() / path, deleted);
+    if (deleted || std::chrono::floor<Duration>(std::chrono::file_clock::to_sys(written)) <= last_write) continue;
+    throw UserError(
+        fmt::format("{} has changed since the flow ended, so nothing was committed; finish without --commit, and "
+                    "commit it yourself",
+                    path));
   }
   const git::Snapshot now = git::snapshot(home);
   return git::part_of(home, {first.empty() ? now : first, now}, paths);

@@ -177,3 +177,43 @@ def test_rejected_work_is_merged_only_by_force(segue):
     assert "--force" in segue.run("finish", flow, expect=2).stderr and not (segue.project / "made").exists()
     segue.run("finish", flow, "--force")
     assert (segue.project / "made").exists()
+
+
+def test_a_file_that_a_stage_stops_ignoring_is_neither_committed_nor_rewound(segue, scripted):
+    (segue.project / ".gitignore").write_text(".env\n")
+    segue.git("add", ".")
+    segue.git("commit", "-qm", "Ignore")
+    (segue.project / ".env").write_text("KEY=1\n")
+    flow = segue.start({"instruction": "[run: echo other > .gitignore]"}, agent=AGENT)
+    flow.wait()
+    segue.run("finish", flow, "--commit", "Rules")
+    assert segue.git("ls-files").split() == [".gitignore", "README.md"]
+    segue.run("replay", flow, "1", "--rewind", "-i", "Nothing.")
+    flow.wait()
+    assert files(segue) == {".gitignore": ".env\n", ".env": "KEY=1\n", "README.md": "A project.\n"}
+    assert ".gitignore" in segue.out("report", flow)
+
+
+def test_an_edit_made_after_the_flow_is_not_committed(segue, scripted):
+    flow = segue.start({"instruction": "[run: echo agent >> README.md]"}, agent=AGENT)
+    flow.wait()
+    readme = segue.project / "README.md"
+    wait_for(lambda: readme.write_text("Mine.\n") and readme.stat().st_mtime * 1000 > flow.status()["updated"] + 1,
+             "the clock to move")
+    assert "README.md has changed" in segue.run("finish", flow, "--commit", "All", expect=2).stderr
+
+
+@pytest.mark.parametrize("work", ["git init -q app; echo work > app/file", "echo work > module/file"])
+def test_work_that_no_snapshot_holds_stops_the_merge(segue, work):
+    (segue.project / "module").mkdir()
+    segue.git("update-index", "--add", "--cacheinfo", f"160000,{segue.git('rev-parse', 'HEAD').strip()},module")
+    segue.git("commit", "-qm", "Add a submodule")
+    [stage] = segue.start({"run": work, "worktree": True}).wait(expect=3)
+    assert "cannot be merged" in stage["reason"] and list(Path(stage["worktree"]).glob("*/file"))
+
+
+def test_an_ignored_file_that_the_agent_names_comes_back(segue, scripted):
+    (segue.project / ".gitignore").write_text("out/\n")
+    work = "[run: mkdir out; echo found > out/notes; segue stage report done --file out/notes]"
+    segue.start({"instruction": work, "worktree": True}, agent=AGENT).wait()
+    assert (segue.project / "out" / "notes").read_text() == "found\n"
