@@ -8,6 +8,7 @@
 #include <functional>
 
 #include "base/fd.h"
+#include "base/subprocess.h"
 #include "harness.h"
 #include "scratch.h"
 
