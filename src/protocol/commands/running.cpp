@@ -79,7 +79,7 @@ std::vector<Command> flow_commands() {
               {{"flow", Form::required, "A flow, or a terminal's id", "FLOW|TERMINAL"},
                {"stage", Form::optional, "The stage's id"}}),
       {.name = "diff",
-       .summary = "Show what has changed since a flow started, or what one stage changed and claimed",
+       .summary = "Show the changes since a flow's starting commit, or what one stage changed and claimed",
        .params = {flow_param, {"stage", Form::optional, "The stage's id"}},
        .access = Access::anyone,
        .json = true,
