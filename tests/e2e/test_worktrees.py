@@ -67,6 +67,19 @@ def test_a_conflict_can_go_to_the_agent(segue, scripted):
     assert len(scripted.prompts()) > 1 and files(segue) == {"README.md": "person\n"}
 
 
+def test_a_conflict_that_the_agent_mends_merges_by_itself(segue, scripted):
+    name = "[run: sh mend]"  # the agent is told this file's name, and takes it as its script
+    (segue.project / "mend").write_text(f"echo both > '{name}'\n")
+    (segue.project / "write").write_text(f"echo stage > '{name}'\n")
+    flow = segue.start({"instruction": "[run: sh write] [wait: go]", "worktree": True, "on_conflict": "agent"},
+                       agent=AGENT)
+    scripted.wait_event("waiting")
+    (segue.project / name).write_text("person\n")
+    scripted.open_gate("go")
+    flow.wait()
+    assert len(scripted.prompts()) == 2 and files(segue)[name] == "both\n" and worktrees(segue) == []
+
+
 def test_a_flows_worktree_is_reviewed_and_then_finished(segue):
     library = segue.new_project("library")
     flow = segue.start({"run": "echo new > new; echo more >> ../library/README.md"}, worktree=True,
