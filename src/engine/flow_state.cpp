@@ -211,6 +211,8 @@ void apply_to_stage(FlowState& flow, size_t i, const Entry& entry) {
   const bool was_delivering = run.phase == Phase::delivering;
   fold_stage(run, entry);
   run.revision = flow.journal.size() + 1;
+  if (!std::holds_alternative<fact::Measured>(entry.fact)) run.latest = run.revision;
+
   run.needs_setup = run.needs_setup && !flow.plan->flow.setup.empty();
   if (flow.preparer == entry.stage && flow.worktree && !run.needs_setup) flow.preparer.clear();
   if (was_delivering && run.phase != Phase::delivering) {

@@ -104,6 +104,7 @@ struct StageRun {
   Duration spent{};  // toward its timeout, not counting the time since `ticking`
   std::optional<Time> ticking;
   size_t revision = 0;  // the journal's length when it last changed
+  size_t latest = 0;    // the same, leaving out its usage, which is measured some time after a turn
 
   bool is(State state) const { return phase == Phase::finished && result.state == state; }
   bool does(Chore kind) const { return chore && chore->chore == kind; }

@@ -89,8 +89,8 @@ protocol::StageView stage_view(const FlowState& flow, size_t i, size_t wave, boo
   }
   add_findings(view, flow, run);
   if (view.item) view.summary = summary_line(*view.item, 200);
-  if (run.revision > 0) {
-    const engine::Entry& latest = flow.journal[run.revision - 1];
+  if (run.latest > 0) {
+    const engine::Entry& latest = flow.journal[run.latest - 1];
     view.latest = engine::narrate(flow, latest).text;
     view.latest_at = latest.time;
   }
@@ -202,7 +202,7 @@ std::vector<protocol::InboxItem> inbox_view(Services& services) {
     for (size_t i = 0; i < flow->stages.size() && !flow->ended; ++i) {
       const engine::StageRun& run = flow->stages[i];
       if (!run.hold && run.phase != Phase::approval && run.phase != Phase::stuck) continue;
-      add(engine::standing(*flow, i), flow->stage(i).id, run.terminal, flow->journal[run.revision - 1].time);
+      add(engine::standing(*flow, i), flow->stage(i).id, run.terminal, flow->journal[run.latest - 1].time);
     }
   }
   for (const Session* session : services.sessions.all()) {

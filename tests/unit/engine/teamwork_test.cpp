@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "engine/narration.h"
 #include "stand.h"
 
 namespace segue::engine {
@@ -204,6 +205,14 @@ TEST(Budget, StopsDeliveriesUntilItIsRaised) {
   EXPECT_EQ(standing(b.flow).need, Need::budget);
   b.tell(input::Edit{plan_of("max_tokens = 500\n" + stages)});
   EXPECT_EQ(b.states(), "a:done b:running");
+}
+
+TEST(Budget, LateUsageIsNotWhatLastHappenedToAStage) {
+  Stand b({"id='a', instruction='x'", "id='b', instruction='x'"});
+  b.end_turn("a");
+  const StageRun& run = b.flow.stages[0];
+  ASSERT_TRUE(std::holds_alternative<fact::Measured>(b.flow.journal[run.revision - 1].fact));
+  EXPECT_EQ(narrate(b.flow, b.flow.journal[run.latest - 1]).headline, State::done);
 }
 
 TEST(Budget, UnknownUsageIsNotZero) {
