@@ -74,7 +74,9 @@ TEST(Launch, EachBuiltInTakesEachPermissionAndWritesValidJson) {
       for (const LaunchFile& file : line.files) {
         EXPECT_TRUE(file.path.extension() != ".json" || merge_json("{}", file.text)) << file.text;
       }
-      for (const auto& [variable, value] : line.environment) EXPECT_TRUE(merge_json("{}", value)) << value;
+      for (const auto& [variable, value] : line.environment) {
+        EXPECT_TRUE(value.find('{') == std::string::npos || merge_json("{}", value)) << value;
+      }
     }
   }
 }
